@@ -39,6 +39,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod boundary;
 mod cli;
 mod diagnostic;
 mod evidence;
@@ -46,14 +47,22 @@ mod explore;
 mod expr;
 mod files;
 mod format;
+mod goals;
 mod interop;
+mod learn;
+mod logs;
 mod model;
+mod picture;
 mod report;
+mod review;
+mod robustness;
 mod rules;
 mod run;
 mod score;
 mod script;
 mod select;
+mod sensitivity;
+mod sheet;
 mod status;
 mod suite;
 mod table;

@@ -1,13 +1,12 @@
 //! Arguments that several commands share.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::console;
 use crate::diagnostic::{Diagnostic, Error};
-use crate::evidence::{Evidence, Results};
 use crate::format::number::{self, NumberError, to_f64};
 use crate::model::{Measure, Model};
 use crate::report::Format;
@@ -46,37 +45,6 @@ pub(super) struct FormatArg {
     /// How to print the result
     #[arg(long, default_value = "table", ignore_case = true, value_parser = one_of(&Format::NAMES))]
     pub format: Format,
-}
-
-#[derive(clap::Args)]
-#[command(next_help_heading = "What is tested already (each may be repeated)")]
-pub(super) struct EvidenceArgs {
-    /// The results of a run; the newest run of an event decides
-    #[arg(long, value_name = "FILE")]
-    results: Vec<PathBuf>,
-    /// Cases that are written, whether or not they have run
-    #[arg(long, value_name = "FILE")]
-    suite: Vec<PathBuf>,
-    /// Count the path to this node (in a state model, this event) as passed
-    #[arg(long, value_name = "ID")]
-    assume: Vec<String>,
-}
-
-impl EvidenceArgs {
-    pub fn load(&self) -> Result<Evidence, Error> {
-        let mut evidence = self.assume.iter().fold(Evidence::default(), Evidence::assume);
-        for path in &self.results {
-            evidence = evidence.results(Results::load(path)?);
-        }
-        for path in &self.suite {
-            evidence = evidence.suite(Suite::load(path)?);
-        }
-        Ok(evidence)
-    }
-
-    pub fn files(&self) -> impl Iterator<Item = &Path> {
-        self.results.iter().chain(&self.suite).map(PathBuf::as_path)
-    }
 }
 
 /// Loads a model and prints its warnings.

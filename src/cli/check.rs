@@ -55,6 +55,9 @@ fn check(path: &Path) -> Result<(String, Vec<Diagnostic>), Error> {
             let warning = base.loop_warning().map(|warning| warning.in_file(path.display()));
             Ok((format!("a rule base with {}", base.summary()), Vec::from_iter(warning)))
         }
+        Loaded::Goals(spec) => spec.check(),
+        Loaded::Boundary(spec) => spec.check(),
+        Loaded::Background(background) => background.check(),
         Loaded::Results(results) => {
             let cases = counted(results.verdicts().len(), "case");
             Ok((format!("the results of {cases}"), Vec::new()))

@@ -47,6 +47,8 @@ pub(super) struct Args {
     /// Replace a file that holds something else
     #[arg(long)]
     force: bool,
+    #[command(flatten)]
+    goals: super::goals::ImportArgs,
 }
 
 pub(super) fn execute(args: &Args) -> Outcome {
@@ -65,6 +67,10 @@ pub(super) fn execute(args: &Args) -> Outcome {
             args.save(&base.file(), &base.summary())?
         }
         (other, Some(Product::Rules)) => return Err(other.is_not("a rule base", first).into()),
+        (Loaded::Goals(spec), None | Some(Product::Model)) if args.files.len() == 1 => {
+            let (model, summary) = args.goals.model(&spec)?;
+            args.save(&model, &summary)?
+        }
         (Loaded::Suite(suite), product) => {
             let mut suite = joined(suite, &args.files[1..])?;
             console::warn(&suite.conflicts);

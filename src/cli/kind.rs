@@ -6,15 +6,21 @@ use crate::diagnostic::{Diagnostic, Error};
 use crate::evidence::Results;
 use crate::format::Document;
 use crate::interop::d3web::{self, Content};
+use crate::interop::goalml;
 use crate::model::Model;
+use crate::robustness::Background;
 use crate::rules::RuleBase;
 use crate::suite::Suite;
+use crate::{boundary, goals};
 
 pub(super) enum Loaded {
     Model(Box<Model>),
     Suite(Suite),
     Rules(Box<RuleBase>),
     Results(Results),
+    Goals(Box<goals::Spec>),
+    Boundary(Box<boundary::Spec>),
+    Background(Background),
 }
 
 impl Loaded {
@@ -48,16 +54,22 @@ impl Loaded {
             Self::Suite(_) => "a suite",
             Self::Rules(_) => "a rule base",
             Self::Results(_) => "the results of a run",
+            Self::Goals(_) => "a goal specification",
+            Self::Boundary(_) => "a boundary specification",
+            Self::Background(_) => "background knowledge",
         };
         Diagnostic::error(format!("this is not {wanted}, but {found}"))
             .in_file(path.display())
             .into()
     }
 
-    fn or_else(
+    pub fn or_else(
         path: &Path,
         unclear: impl FnOnce(Document) -> Result<Self, Error>,
     ) -> Result<Self, Error> {
+        if goalml::claims(path) {
+            return Ok(Self::Goals(goalml::load(path)?.into()));
+        }
         if d3web::claims(path) {
             return Ok(match d3web::load(path)? {
                 Content::Rules(base) => Self::Rules(base),
@@ -74,6 +86,15 @@ impl Loaded {
             () if has(&["cases", "model"]) => Self::Suite(Suite::from_document(document, path)?),
             () if has(&["rules", "inputs"]) => {
                 Self::Rules(RuleBase::from_document(document)?.into())
+            }
+            () if has(goals::Spec::KEYS) => {
+                Self::Goals(goals::Spec::from_document(document, path)?.into())
+            }
+            () if has(boundary::Spec::KEYS) => {
+                Self::Boundary(boundary::Spec::from_document(document, path)?.into())
+            }
+            () if has(Background::KEYS) => {
+                Self::Background(Background::from_document(document, path)?)
             }
             () => unclear(document)?,
         })

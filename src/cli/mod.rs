@@ -1,20 +1,31 @@
 //! The command line: arguments, printing and exit codes.
 
+mod analyze;
 mod args;
+mod boundary;
 mod check;
 mod console;
+mod draw;
+mod evidence;
 mod exit;
 mod explore;
+mod export;
+mod goals;
 mod import;
 mod init;
+mod judging;
 mod kind;
+mod learn;
 mod output;
 mod plan;
+mod report;
 mod request;
+mod review;
 mod run;
 mod score;
 mod status;
 mod system;
+mod torture;
 mod tradeoff;
 
 use std::process::ExitCode;
@@ -40,8 +51,17 @@ enum Command {
     Tradeoff(tradeoff::Args),
     Run(Box<run::Args>),
     Status(status::Args),
-    Explore(explore::Args),
+    Report(Box<report::Args>),
+    Draw(Box<draw::Args>),
+    Review(Box<review::Args>),
+    Learn(Box<learn::Args>),
     Import(import::Args),
+    Export(Box<export::Args>),
+    Explore(explore::Args),
+    Analyze(Box<analyze::Args>),
+    Torture(Box<torture::Args>),
+    Goals(Box<goals::Args>),
+    Boundary(Box<boundary::Args>),
 }
 
 impl Command {
@@ -54,8 +74,17 @@ impl Command {
             Self::Tradeoff(args) => tradeoff::execute(&args),
             Self::Run(args) => run::execute(&args),
             Self::Status(args) => status::execute(&args),
-            Self::Explore(args) => explore::execute(&args),
+            Self::Report(args) => report::execute(&args),
+            Self::Draw(args) => draw::execute(&args),
+            Self::Review(args) => review::execute(&args),
+            Self::Learn(args) => learn::execute(&args),
             Self::Import(args) => import::execute(&args),
+            Self::Export(args) => export::execute(&args),
+            Self::Explore(args) => explore::execute(&args),
+            Self::Analyze(args) => analyze::execute(&args),
+            Self::Torture(args) => torture::execute(&args),
+            Self::Goals(args) => goals::execute(&args),
+            Self::Boundary(args) => boundary::execute(&args),
         }
     }
 }

@@ -4,8 +4,9 @@ use std::path::PathBuf;
 
 use foldhash::HashSet;
 
-use super::args::{EvidenceArgs, FormatArg, MeasureArg, load_model};
+use super::args::{FormatArg, MeasureArg, load_model};
 use super::console;
+use super::evidence::EvidenceArgs;
 use super::exit::{Exit, Outcome};
 use super::output::{Destination, set_aside};
 use super::request::{ConstraintArgs, GoalArgs};
@@ -49,8 +50,8 @@ pub(super) fn execute(args: &Args) -> Outcome {
         let edited = "it holds something that `plan` did not write";
         Destination { path, force: args.force }.check(inputs, Suite::is_untouched_plan, edited)?;
     }
-    let options = args.goal.options(&args.constraints)?.evidence(args.evidence.load()?);
     let model = load_model(&args.model)?;
+    let options = args.goal.options(&args.constraints)?.evidence(args.evidence.load(&model)?);
     // A restriction alone is a request only where the model has something that must be covered.
     let is_restricted = args.constraints.restrict_cases() && model.musts().next().is_some();
     if !(args.goal.is_given() || args.constraints.demand_cases() || is_restricted) {

@@ -2,8 +2,9 @@
 
 use std::path::PathBuf;
 
-use super::args::{EvidenceArgs, FormatArg, MeasureArg, load_model, share};
+use super::args::{FormatArg, MeasureArg, load_model, share};
 use super::console;
+use super::evidence::EvidenceArgs;
 use super::exit::{self, Outcome};
 use crate::status::status;
 
@@ -29,7 +30,7 @@ pub(super) struct Args {
 pub(super) fn execute(args: &Args) -> Outcome {
     let model = load_model(&args.model)?;
     let scores = args.measure.score(&model)?;
-    let status = status(&scores, &args.evidence.load()?)?;
+    let status = status(&scores, &args.evidence.load(&model)?)?;
     console::warn(&status.warnings());
     console::warn(&status.ledger.gaps());
     console::print(&status, args.format.format)?;

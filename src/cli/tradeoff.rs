@@ -2,8 +2,9 @@
 
 use std::path::PathBuf;
 
-use super::args::{EvidenceArgs, FormatArg, MeasureArg, load_model};
+use super::args::{FormatArg, MeasureArg, load_model};
 use super::console;
+use super::evidence::EvidenceArgs;
 use super::exit::{Exit, Outcome};
 use super::request::{ConstraintArgs, target};
 use crate::select::{CurveOptions, Target, tradeoff};
@@ -31,8 +32,8 @@ pub(super) struct Args {
 }
 
 pub(super) fn execute(args: &Args) -> Outcome {
-    let options = args.constraints.options().evidence(args.evidence.load()?);
     let model = load_model(&args.model)?;
+    let options = args.constraints.options().evidence(args.evidence.load(&model)?);
     let scores = args.measure.score(&model)?;
     let shape = CurveOptions { levels: args.at.clone(), incremental: args.incremental };
     let curve = tradeoff(&scores, &options, &shape)?;

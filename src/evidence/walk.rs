@@ -46,7 +46,7 @@ impl<'m> Walker<'m> {
                 .filter(|all| all.len() > 1)
                 .unwrap_or_default()
                 .to_vec(),
-            unreviewed: false,
+            unreviewed: model.event(event).is_unreviewed(),
         }
     }
 

@@ -79,6 +79,8 @@ pub(super) struct Event {
     pub expect: Option<Solutions>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub output: Option<OutputCheck>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub unreviewed: bool,
 }
 
 #[derive(Serialize)]
@@ -107,6 +109,7 @@ pub(crate) fn tree(suite: &Suite) -> Result<impl Serialize + use<'_>, Diagnostic
             findings,
             expect,
             output,
+            unreviewed: prefix.step.unreviewed,
         });
     }
     Ok(Tree {

@@ -1,5 +1,12 @@
 //! Other tools' formats.
 
 mod archive;
+pub(crate) mod calculi;
+pub(crate) mod clips;
 pub(crate) mod d3web;
+pub(crate) mod export;
+pub(crate) mod goalml;
+pub(crate) mod graphwalker;
+pub(crate) mod junit;
+pub(crate) mod spreadsheet;
 mod xml;

@@ -50,6 +50,8 @@ pub(crate) struct State {
     pub utility: Decimal,
     /// The probability that a session ends here; 1 where there are no events.
     pub stop: f64,
+    /// How many observations its probabilities rest on; 0 where they are not counts.
+    pub observations: f64,
 }
 
 /// Where an event's stake comes from.
@@ -83,6 +85,7 @@ pub(super) struct Details {
     pub tags: Vec<String>,
     pub description: Option<String>,
     pub script: Script,
+    pub unreviewed: bool,
 }
 
 impl Event {
@@ -114,6 +117,11 @@ impl Event {
         self.details.as_ref().map(|details| details.script.clone()).unwrap_or_default()
     }
 
+    /// Whether its checks were recorded from a system, and no person has confirmed them.
+    pub fn is_unreviewed(&self) -> bool {
+        self.details.as_ref().is_some_and(|details| details.unreviewed)
+    }
+
     pub fn has_check(&self) -> bool {
         self.details.as_ref().is_some_and(|details| details.script.has_check())
     }
@@ -121,7 +129,7 @@ impl Event {
 
 /// A scenario tree or a state model: what can happen to a system, how likely it is, and what is
 /// at stake.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Model {
     pub(crate) name: Option<String>,
     pub(crate) measure: Measure,

@@ -36,7 +36,7 @@ impl IdHash {
 }
 
 /// Events by the hash of their id. Ids that share a hash take the keys that follow it.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Ids(HashMap<u64, EventId>);
 
 impl Ids {

@@ -10,6 +10,7 @@ mod scenarios;
 mod tests;
 mod texts;
 mod unfold;
+mod vary;
 
 pub(crate) use adjacency::Adjacency;
 pub(crate) use costs::Costs;

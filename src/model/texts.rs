@@ -7,7 +7,7 @@ pub(super) struct Span {
     end: u32,
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Texts(String);
 
 impl Texts {

@@ -1,11 +1,15 @@
 //! What the commands print. Each report has a versioned document for programs, one table for
 //! spreadsheets, and blocks for people.
 
+pub(crate) mod boundary;
 mod explain;
+pub(crate) mod goals;
+pub(crate) mod learn;
 mod markdown;
 mod notes;
 mod page;
 mod plan;
+pub(crate) mod robustness;
 mod run;
 mod score;
 mod status;

@@ -33,7 +33,7 @@ impl Judging {
 
     /// The verdict, and the quality where the step has `expect`. The reply has been narrowed to
     /// its derived set.
-    pub(super) fn judge(&self, script: &Script, reply: &Reply) -> (Verdict, Option<Quality>) {
+    pub(crate) fn judge(&self, script: &Script, reply: &Reply) -> (Verdict, Option<Quality>) {
         let rated = |expected| Quality::rated(&reply.solutions, expected, &self.similarity);
         let quality = script.expect.as_ref().map(rated);
         let said = reply.output.as_deref().unwrap_or_default();

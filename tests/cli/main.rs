@@ -3,20 +3,35 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod analyze;
+mod boundary;
 mod check;
+mod draw;
 mod examples;
 mod explore;
+mod export;
+mod goals;
+mod graphwalker;
 mod http;
 mod import;
 mod init;
 mod judging;
+mod junit;
+mod learn;
 mod long_runs;
 mod manual;
 mod plan;
+mod report;
+mod review;
 mod run;
 mod score;
+mod sensitivity;
+mod spreadsheet;
 mod status;
+mod torture;
 mod tradeoff;
+mod usage;
+mod variables;
 
 /// A tree whose figures can be checked by hand. The weights are a 20, b 30, c 5, d 25, e 10 and
 /// the unknown class 10, which sum to 100.

@@ -4,7 +4,13 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod calculi;
+mod graphwalker;
+mod junit;
+mod logs;
 mod models;
+mod pictures;
+mod robustness;
 mod runs;
 
 use std::path::{Path, PathBuf};
@@ -28,6 +34,19 @@ fn main() -> ExitCode {
         };
         Trial::test(name, run).with_ignored_flag(is_missing)
     };
-    let trials = [models::TESTS, runs::TESTS].into_iter().flatten().map(trial).collect();
+    let trials = [
+        models::TESTS,
+        runs::TESTS,
+        logs::TESTS,
+        junit::TESTS,
+        graphwalker::TESTS,
+        robustness::TESTS,
+        calculi::TESTS,
+        pictures::TESTS,
+    ]
+    .into_iter()
+    .flatten()
+    .map(trial)
+    .collect();
     libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
 }

@@ -1,8 +1,8 @@
 //! `scentree run`
 
+mod breaks;
 mod doubts;
 mod input;
-mod judging;
 mod outputs;
 mod progress;
 mod selection;
@@ -12,13 +12,14 @@ use std::sync::Arc;
 
 use foldhash::HashSet;
 
-use self::judging::{BreakArgs, JudgingArgs};
+use self::breaks::BreakArgs;
 use self::outputs::OutputArgs;
 use self::progress::Progress;
 use self::selection::SelectionArgs;
 use super::args::{FormatArg, MeasureArg, share};
 use super::console;
 use super::exit::{self, Exit, Outcome};
+use super::judging::JudgingArgs;
 use super::request::{ConstraintArgs, GoalArgs};
 use super::system::{Attached, Source, SystemArgs};
 use crate::diagnostic::{Diagnostic, Error};

@@ -53,14 +53,14 @@ pub(super) struct Choice<'a, 'd> {
 }
 
 impl Choice<'_, '_> {
-    /// The probability of each event and, last, of stopping.
-    pub fn probabilities(&self) -> Option<Vec<f64>> {
+    /// The probability of each event and, last, of stopping; and the sum of the counts.
+    pub fn probabilities(&self) -> Option<(Vec<f64>, f64)> {
         let mut chances: Vec<Chance> = self.events.iter().map(|&(chance, _)| chance).collect();
         if chances.is_empty() {
             // Nothing else can happen, so any readable `stop` will do.
             let count = self.stop.filter(|stop| stop.is_number());
             Chance::read(self.stop.filter(|_| count.is_none()), count);
-            return Some(vec![1.0]);
+            return Some((vec![1.0], 0.0));
         }
         let counted = chances.iter().any(|chance| chance.is_count());
         chances.push(match self.stop {
@@ -89,7 +89,7 @@ impl Choice<'_, '_> {
             Chance::Rest => each / sum,
             _ => to_f64(chance.value()) / sum,
         };
-        Some(chances.into_iter().map(share).collect())
+        Some((chances.into_iter().map(share).collect(), if counted { sum } else { 0.0 }))
     }
 
     fn refuse_mixture(&self) -> Option<()> {

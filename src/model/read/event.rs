@@ -28,11 +28,11 @@ impl<'d> Reader<'d> {
         let errors = place.document().error_count();
         #[rustfmt::skip]
         let [id, name, probability, utility, parent, events, to, count, impact, unknown, state, stop,
-             cost, members, tags, must, skip, findings, expect, output, description] =
+             cost, members, tags, must, skip, findings, expect, output, description, unreviewed] =
             place.fields("an event", [
             "id", "event", "probability", "utility", "parent", "events", "to", "count", "impact",
             "unknown", "state", "stop", "cost", "members", "tags", "must", "skip", "findings",
-            "expect", "output", "description",
+            "expect", "output", "description", "unreviewed",
         ]);
         let chance = match probability.or(count) {
             // The key may be there, misspelt.
@@ -40,6 +40,7 @@ impl<'d> Reader<'d> {
             _ => Chance::read(probability, count),
         };
         let is_set = |node: Option<Node>| node.and_then(Node::flag).unwrap_or(false);
+        let unreviewed = is_set(unreviewed);
         let (unknown, is_must, is_skipped) = (is_set(unknown), is_set(must), is_set(skip));
         if unknown {
             let must = must.filter(|_| is_must);
@@ -81,6 +82,7 @@ impl<'d> Reader<'d> {
                         tags: tags.map(read_tags).unwrap_or_default(),
                         description: description.and_then(Node::text).map(str::to_owned),
                         script,
+                        unreviewed,
                     })
                 },
             ),
@@ -97,7 +99,8 @@ impl<'d> Reader<'d> {
             let message = format!("{} has more than one unknown class", (choice.name)());
             self.places[second.index()].error(message, "merge them into one");
         }
-        let Some(mut probabilities) = choice.probabilities() else { return };
+        let Some((mut probabilities, observations)) = choice.probabilities() else { return };
+        self.model.graph[state].observations = observations;
         self.model.graph[state].stop = probabilities.pop().unwrap_or_default();
         for (&event, probability) in events.iter().zip(probabilities) {
             self.model.graph[event].probability = probability;

@@ -67,6 +67,7 @@ impl<'d> Reader<'d> {
             name: Some(self.model.texts.add(name)),
             utility: utility.and_then(|node| self.attributes.utility(node)).unwrap_or_default(),
             stop: 1.0,
+            observations: 0.0,
         });
         let stop = stop.filter(|stop| !stop.is_null());
         Draft { place, events, stop, script: Script::read(None, expect, output) }
@@ -97,7 +98,12 @@ impl<'d> Reader<'d> {
         refuse_keys([read.state, read.parent], OWNER, "`to` names the state that it leads to");
         if read.event.unknown {
             let utility = read.utility.and_then(|node| self.attributes.utility(node));
-            let state = State { name: None, utility: utility.unwrap_or_default(), stop: 1.0 };
+            let state = State {
+                name: None,
+                utility: utility.unwrap_or_default(),
+                stop: 1.0,
+                observations: 0.0,
+            };
             return Some(self.model.graph.add_node(state));
         }
         refuse_keys([read.events, read.stop], OWNER, "move it to the state that this leads to");

@@ -57,7 +57,12 @@ impl<'d> Reader<'d> {
     fn add_state(&mut self, name: Option<Node>, utility: Option<Node>) -> bool {
         let name = name.and_then(Node::name).map(|name| self.model.texts.add(name));
         let utility = utility.and_then(|node| self.attributes.utility(node));
-        self.model.graph.add_node(State { name, utility: utility.unwrap_or_default(), stop: 1.0 });
+        self.model.graph.add_node(State {
+            name,
+            utility: utility.unwrap_or_default(),
+            stop: 1.0,
+            observations: 0.0,
+        });
         utility.is_some()
     }
 

@@ -1,0 +1,1 @@
+//! Diagrams and charts, as SVG and DOT.

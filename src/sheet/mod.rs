@@ -1,0 +1,1 @@
+//! Rows of CSV and workbooks, as people save them.

@@ -1,0 +1,1 @@
+//! `scentree boundary`

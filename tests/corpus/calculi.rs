@@ -1,0 +1,5 @@
+//! calculi
+
+use crate::Test;
+
+pub const TESTS: &[Test] = &[];

@@ -1,0 +1,5 @@
+//! graphwalker
+
+use crate::Test;
+
+pub const TESTS: &[Test] = &[];

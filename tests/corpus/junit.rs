@@ -1,0 +1,5 @@
+//! junit
+
+use crate::Test;
+
+pub const TESTS: &[Test] = &[];

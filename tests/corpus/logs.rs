@@ -1,0 +1,5 @@
+//! logs
+
+use crate::Test;
+
+pub const TESTS: &[Test] = &[];

@@ -1,0 +1,5 @@
+//! pictures
+
+use crate::Test;
+
+pub const TESTS: &[Test] = &[];

@@ -1,0 +1,5 @@
+//! robustness
+
+use crate::Test;
+
+pub const TESTS: &[Test] = &[];
