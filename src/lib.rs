@@ -52,6 +52,7 @@ mod interop;
 mod learn;
 mod logs;
 mod model;
+mod parallel;
 mod picture;
 mod report;
 mod review;

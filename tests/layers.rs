@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 /// A module imports only from the rows above its own.
 const ROWS: &[&[&str]] = &[
-    &["diagnostic", "files", "table"],
+    &["diagnostic", "files", "parallel", "table"],
     &["expr", "format", "sheet", "picture"],
     &["script"],
     &["model", "suite"],

@@ -9,6 +9,7 @@ use super::console;
 use crate::diagnostic::{Diagnostic, Error, counted};
 use crate::files;
 use crate::format::{self, Syntax};
+use crate::report::FileKind;
 
 pub(super) struct Destination<'a> {
     pub path: &'a Path,
@@ -28,6 +29,20 @@ impl Destination<'_> {
             Syntax::for_writing(self.path)?;
         }
         self.check_any_name(inputs, replaceable, otherwise)
+    }
+
+    /// The same for a report or a picture, whose format it gives. `landmark` is a key of the
+    /// report's JSON and a column of its CSV.
+    pub fn check_kind<'p>(
+        &self,
+        inputs: impl IntoIterator<Item = &'p Path>,
+        allowed: &[FileKind],
+        landmark: &str,
+    ) -> Result<FileKind, Error> {
+        let kind = FileKind::of(self.path, allowed)?;
+        let otherwise = "it was edited, or holds something else";
+        self.check_any_name(inputs, |path| kind.is_replaceable(path, landmark), otherwise)?;
+        Ok(kind)
     }
 
     /// The same, for a format that does not go by the file's extension.

@@ -16,4 +16,4 @@ mod yaml;
 
 pub(crate) use document::{Document, Syntax};
 pub(crate) use node::Node;
-pub(crate) use write::{is_written_as, save, save_text, write};
+pub(crate) use write::{VERSION, is_written_as, save, save_text, save_with, write};

@@ -57,7 +57,8 @@ pub(crate) fn save_text(path: &Path, text: &str) -> Result<(), Error> {
     save_with(path, |out| out.write_all(text.as_bytes()))
 }
 
-fn save_with(
+/// Writes a file atomically, with whatever `write` produces.
+pub(crate) fn save_with(
     path: &Path,
     write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> Result<(), Error> {

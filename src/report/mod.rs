@@ -3,7 +3,9 @@
 
 pub(crate) mod boundary;
 mod explain;
+mod file;
 pub(crate) mod goals;
+mod html;
 pub(crate) mod learn;
 mod markdown;
 mod notes;
@@ -15,7 +17,9 @@ mod score;
 mod status;
 mod terminal;
 mod tradeoff;
+mod xlsx;
 
+pub(crate) use file::FileKind;
 pub(crate) use page::{Format, Report, write};
 pub(crate) use plan::PlanReport;
 pub(crate) use run::{RunReport, junit};

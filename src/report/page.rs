@@ -6,7 +6,8 @@ use serde::{Serialize, Serializer};
 
 use super::{markdown, terminal};
 use crate::format::{self, Syntax};
-use crate::table::Table;
+use crate::picture::Chart;
+use crate::table::{Cell, Table};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Format {
@@ -27,6 +28,10 @@ impl Format {
 
 pub(crate) enum Block {
     Title(String),
+    /// Starts a section, and in a workbook a sheet.
+    Heading(String),
+    /// The sentence to read if nothing else is.
+    Lead(String),
     Text(String),
     /// Labels and their values.
     Facts(Vec<(&'static str, String)>),
@@ -38,8 +43,48 @@ pub(crate) enum Block {
         closing: Option<String>,
     },
     Notes(Vec<String>),
+    /// A whole and its parts; a table where nothing can be drawn.
+    Bar(Vec<Part>),
+    /// Left out where nothing can be drawn.
+    Chart(Chart),
+    /// A tree that folds, each branch before its descendants. Only a page has it.
+    Outline(Vec<Branch>),
+    /// Only a page has them.
+    Links(Vec<Link>),
 }
 
+#[derive(Clone, Copy, Serialize)]
+pub(crate) struct Part {
+    pub name: &'static str,
+    pub share: f64,
+    pub meaning: &'static str,
+}
+
+impl Part {
+    pub fn table(parts: &[Self]) -> Table {
+        let row = |it: &Self| [Cell::text(it.name), Cell::Share(it.share), Cell::text(it.meaning)];
+        Table::new([("part", "Part"), ("share", "Share"), ("meaning", "")], parts.iter().map(row))
+    }
+}
+
+#[derive(Serialize)]
+pub(crate) struct Branch {
+    pub depth: usize,
+    pub name: String,
+    pub lines: Vec<String>,
+    /// The word that chooses its look.
+    pub standing: &'static str,
+    pub is_chosen: bool,
+}
+
+#[derive(Serialize)]
+pub(crate) struct Link {
+    pub target: String,
+    pub text: String,
+    pub remark: String,
+}
+
+#[derive(Serialize)]
 pub(crate) struct Item {
     pub number: Option<usize>,
     pub text: String,
@@ -63,7 +108,8 @@ pub(crate) fn write(out: &mut dyn Write, report: &impl Report, format: Format) -
         Format::Table => terminal::write_block,
         Format::Markdown => markdown::write_block,
     };
-    let blocks = report.blocks().filter(|block| !matches!(block, Block::Notes(n) if n.is_empty()));
+    let blocks = shown(report)
+        .filter(|block| !matches!(block, Block::Chart(_) | Block::Outline(_) | Block::Links(_)));
     for (index, block) in blocks.enumerate() {
         if index > 0 {
             writeln!(out)?;
@@ -71,6 +117,18 @@ pub(crate) fn write(out: &mut dyn Write, report: &impl Report, format: Format) -
         write_block(out, block)?;
     }
     Ok(())
+}
+
+/// The blocks that have something to show.
+pub(super) fn shown(report: &impl Report) -> impl Iterator<Item = Block> {
+    report.blocks().filter(|block| !matches!(block, Block::Notes(notes) if notes.is_empty()))
+}
+
+/// Plain text and `code` in turn. Where the backticks do not pair up, it is all plain text.
+pub(super) fn spans(text: &str) -> Vec<&str> {
+    let spans: Vec<_> = text.split('`').collect();
+    let is_paired = spans.len() % 2 == 1 && !text.contains("``");
+    if is_paired { spans } else { vec![text] }
 }
 
 /// A list that is made while it is written, since it may have a million items.

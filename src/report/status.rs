@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::notes;
-use super::page::{Block, Report};
+use super::page::{Block, Part, Report};
 use crate::evidence::Standing;
 use crate::model::NodeId;
 use crate::status::Status;
@@ -28,7 +28,7 @@ struct Document {
 }
 
 /// The nodes that stand so, heaviest first.
-fn standing(status: &Status, standing: Standing) -> Vec<NodeId> {
+pub(super) fn standing(status: &Status, standing: Standing) -> Vec<NodeId> {
     let scores = status.scores;
     let mut nodes: Vec<_> =
         scores.scenarios.ids().filter(|&node| status.ledger.standing(node) == standing).collect();
@@ -37,7 +37,7 @@ fn standing(status: &Status, standing: Standing) -> Vec<NodeId> {
 }
 
 /// The parts that sum to 1, each with its meaning.
-fn parts(status: &Status) -> [(&'static str, f64, &'static str); 6] {
+pub(super) fn parts(status: &Status) -> [Part; 6] {
     [
         ("passed", status.confidence(), "every execution passed"),
         ("failed", status.failed(), "every execution failed"),
@@ -46,6 +46,7 @@ fn parts(status: &Status) -> [(&'static str, f64, &'static str); 6] {
         ("unknown", status.unknown(), "events that nobody foresaw"),
         ("unassigned", status.unassigned(), "given to no event by `importance`"),
     ]
+    .map(|(name, share, meaning)| Part { name, share, meaning })
 }
 
 /// The confidence, and what a reader needs beside it.
@@ -111,16 +112,12 @@ impl Report for Status<'_> {
     }
 
     fn blocks(&self) -> impl Iterator<Item = Block> {
-        let shown =
-            parts(self).into_iter().filter(|&(part, share, _)| part != "unassigned" || share > 0.0);
-        let rows = shown.map(|(part, share, meaning)| {
-            [Cell::text(part), Cell::Share(share), Cell::text(meaning)]
-        });
+        let shown = parts(self).into_iter().filter(|it| it.name != "unassigned" || it.share > 0.0);
         let meaning = "Confidence is the share of the model's weight that passing tests exercised.\n\
                        It is not the probability that the system has no faults.";
         [
             notes::title(self.scores, "confidence earned"),
-            Block::Table(Table::new([("part", "Part"), ("share", "Share"), ("meaning", "")], rows)),
+            Block::Bar(shown.collect()),
             Block::Facts(facts(self)),
             Block::Text(meaning.into()),
             Block::Notes(notes::assumptions(self.scores)),

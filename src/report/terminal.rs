@@ -5,7 +5,7 @@ use std::io::{self, Write};
 
 use comfy_table::{CellAlignment, ColumnConstraint, ContentArrangement, LineStyle, TableStyle};
 
-use super::page::{Block, Item};
+use super::page::{Block, Item, Part};
 use crate::table::{Cell, Table};
 
 const SHORT: usize = 12;
@@ -15,7 +15,11 @@ const STYLE: TableStyle =
 
 pub(super) fn write_block(out: &mut dyn Write, block: Block) -> io::Result<()> {
     match block {
-        Block::Title(text) | Block::Text(text) => writeln!(out, "{}", printable(&text)),
+        Block::Title(text) | Block::Heading(text) | Block::Lead(text) | Block::Text(text) => {
+            writeln!(out, "{}", printable(&text))
+        }
+        Block::Bar(parts) => write_block(out, Block::Table(Part::table(&parts))),
+        Block::Chart(_) | Block::Outline(_) | Block::Links(_) => Ok(()),
         Block::Facts(facts) => write_labelled(out, 0, &facts),
         Block::Table(table) => writeln!(out, "{}", draw(&table.without_empty_columns()).trim_fmt()),
         Block::List { heading, items, closing } => {
