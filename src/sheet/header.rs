@@ -1,0 +1,51 @@
+//! Which of the first rows is the header.
+
+use csv::StringRecord;
+
+/// How many rows are looked at, titles included.
+pub(super) const FIRST_ROWS: usize = 60;
+
+pub(super) struct Header {
+    pub line: usize,
+    pub names: Vec<String>,
+    /// How many of its names are known ones.
+    pub known: usize,
+    /// How many rows have its number of cells.
+    pub alike: usize,
+}
+
+impl Header {
+    /// The first row with the most known names. Titles are narrower than the table, so a row
+    /// under half as full as the fullest needs two known names.
+    pub fn find(rows: &[(usize, StringRecord)], known: &[&str]) -> Option<Self> {
+        let filled = |cells: &StringRecord| cells.iter().filter(|c| !c.trim().is_empty()).count();
+        let fullest = rows.iter().map(|(_, cells)| filled(cells)).max()?;
+        let rank = |cells: &StringRecord| {
+            let is_known = |name: &&str| cells.iter().any(|cell| is_same_name(cell, name));
+            let is_wide = 2 * filled(cells) > fullest;
+            let known = known.iter().copied().filter(is_known).count();
+            (if is_wide || known > 1 { known } else { 0 }, is_wide)
+        };
+        let (line, cells) = rows.iter().rev().max_by_key(|(_, cells)| rank(cells))?;
+        Some(Self {
+            line: *line,
+            names: cells.iter().map(|cell| cell.trim().to_owned()).collect(),
+            known: rank(cells).0,
+            alike: rows.iter().filter(|(_, other)| other.len() == cells.len()).count(),
+        })
+    }
+
+    /// Files that were joined end to end repeat their header.
+    pub fn is_repeated_in(&self, cells: &StringRecord) -> bool {
+        let cells = cells.iter().map(|cell| cell.trim_start_matches('\u{feff}').trim());
+        self.names.len() > 1 && cells.eq(&self.names)
+    }
+}
+
+/// Whether two column names have the same letters and digits, as `Case ID` and `case_id` do.
+pub(crate) fn is_same_name(a: &str, b: &str) -> bool {
+    fn letters(name: &str) -> impl Iterator<Item = char> {
+        name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase)
+    }
+    letters(a).eq(letters(b)) && (letters(a).next().is_some() || a.trim() == b.trim())
+}
