@@ -1,1 +1,171 @@
-//! Reading event logs.
+//! Reading event logs: CSV, TSV, xlsx, JSON Lines, XES and OpenTelemetry traces.
+//!
+//! [`Log::read`] takes one pass over the file, and [`Log::each_session`] then gives each session's
+//! events in time order, as often as it is called. Only names are kept in memory; the rows of a
+//! large log wait in a temporary file.
+
+mod clock;
+mod collect;
+mod columns;
+mod entry;
+mod json;
+mod options;
+mod sort;
+mod source;
+#[cfg(test)]
+mod tests;
+mod time;
+mod xes;
+
+use std::path::Path;
+
+use foldhash::fast::RandomState;
+use indexmap::IndexMap;
+
+use self::columns::Columns;
+pub(crate) use self::options::{Filter, LogOptions};
+use self::sort::Sorted;
+use self::source::Source;
+pub(crate) use self::time::DateOrder;
+use self::time::Time;
+use crate::diagnostic::{Diagnostic, Location, counted};
+use crate::files;
+
+/// An event's number among [`Log::events`].
+pub(crate) type EventIndex = u32;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Step {
+    pub event: EventIndex,
+    /// For [`Log::place`].
+    pub line: u32,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Session<'l> {
+    /// Sessions are numbered, and visited, in the order of their first rows.
+    pub index: usize,
+    pub name: &'l str,
+    /// In time order, and where times are equal in the order of the file. Never empty.
+    pub steps: &'l [Step],
+}
+
+/// The sizes of the numbers in the value column, for one event.
+#[derive(Clone, Copy, Default)]
+struct Values {
+    sum: f64,
+    count: u64,
+}
+
+/// The times of a session's earliest row, and of the one last read.
+#[derive(Clone, Copy, Default)]
+struct Times {
+    start: Option<Time>,
+    last: Option<Time>,
+}
+
+type Names<T> = IndexMap<Box<str>, T, RandomState>;
+
+/// A log with at least one event.
+pub(crate) struct Log {
+    label: String,
+    columns: Columns,
+    sessions: Names<Times>,
+    events: Names<Values>,
+    rows: Sorted,
+    warnings: Vec<Diagnostic>,
+}
+
+impl Log {
+    pub fn read(path: &Path, options: &LogOptions) -> Result<Self, Diagnostic> {
+        let source = Source::open(path, options)?;
+        collect::collect(&source, Columns::choose(&source, options)?, options)
+    }
+
+    pub fn each_session(&self, mut visit: impl FnMut(Session)) -> Result<(), Diagnostic> {
+        let mut rows = self.rows.iter().peekable();
+        let mut steps = Vec::new();
+        for (index, name) in self.sessions.keys().enumerate() {
+            steps.clear();
+            while let Some(row) =
+                rows.next_if(|row| !row.as_ref().is_ok_and(|row| row.session as usize != index))
+            {
+                steps.push(row.map_err(|error| no_room(&error))?.step);
+            }
+            visit(Session { index, name, steps: &steps });
+        }
+        Ok(())
+    }
+
+    pub fn event(&self, event: EventIndex) -> &str {
+        self.events.get_index(event as usize).map_or("", |(name, _)| name)
+    }
+
+    /// The distinct events, in the order of their first rows.
+    pub fn events(&self) -> impl ExactSizeIterator<Item = &str> {
+        self.events.keys().map(|name| &**name)
+    }
+
+    pub fn find_event(&self, name: &str) -> Option<EventIndex> {
+        self.events.get_index_of(name).map(|index| index as EventIndex)
+    }
+
+    /// The mean size of an event's numbers in [`LogOptions::value`], if it has any.
+    pub fn mean_value(&self, event: EventIndex) -> Option<f64> {
+        let Values { sum, count } = self.events[event as usize];
+        (count > 0).then(|| sum / count as f64)
+    }
+
+    pub fn session_count(&self) -> usize {
+        self.sessions.len()
+    }
+
+    pub fn row_count(&self) -> usize {
+        self.rows.len()
+    }
+
+    /// For each session, whether it is one of the `count` that started last.
+    pub fn latest(&self, count: usize) -> Vec<bool> {
+        let mut order: Vec<usize> = (0..self.sessions.len()).collect();
+        order.sort_by_key(|&index| self.sessions[index].start);
+        let mut is_late = vec![false; order.len()];
+        order.iter().rev().take(count).for_each(|&index| is_late[index] = true);
+        is_late
+    }
+
+    pub fn label(&self) -> &str {
+        &self.label
+    }
+
+    pub fn place(&self, step: Step) -> Location {
+        Location { file: self.label.clone(), position: Some((step.line as usize, 1)) }
+    }
+
+    /// The names of the session, event and time columns.
+    pub fn columns(&self) -> (&str, &str, Option<&str>) {
+        (&self.columns.session, &self.columns.event, self.columns.time.as_deref())
+    }
+
+    /// What was read, and from which columns.
+    pub fn summary(&self) -> String {
+        let (session, event, time) = self.columns();
+        let order = time.map_or("in the file's order".into(), |time| format!("time `{time}`"));
+        let (rows, sessions) = (self.row_count(), self.session_count());
+        let (rows, sessions) = (counted(rows, "row"), counted(sessions, "session"));
+        format!(
+            "Read {rows} of {sessions} from {}\n  session `{session}`, event `{event}`, {order}",
+            self.label
+        )
+    }
+
+    /// Rows that were left out, and doubts about their order.
+    pub fn warnings(&self) -> &[Diagnostic] {
+        &self.warnings
+    }
+}
+
+fn no_room(error: &std::io::Error) -> Diagnostic {
+    let cause = files::cause(error);
+    Diagnostic::error(format!("cannot sort the log in a temporary file: {cause}"))
+        .with_help("set TMPDIR to a folder with room for 24 bytes a row")
+}

@@ -1,5 +1,8 @@
 //! `scentree learn`
 
+mod log;
+
+pub(super) use self::log::LogArgs;
 use super::exit::Outcome;
 use crate::diagnostic::Diagnostic;
 

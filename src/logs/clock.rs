@@ -1,0 +1,106 @@
+//! The times of a whole column, which must agree on their kind and on how dates are meant.
+
+use std::borrow::Cow;
+use std::ops::ControlFlow;
+
+use super::source::{Record, Source};
+use super::time::{self, DateOrder, Kind, Time};
+use crate::diagnostic::{Diagnostic, excerpt};
+
+const EITHER: [DateOrder; 2] = [DateOrder::DayFirst, DateOrder::MonthFirst];
+
+pub(super) struct Clock {
+    pub column: usize,
+    /// A column that completes a time of day.
+    date: Option<usize>,
+    order: Option<DateOrder>,
+    /// The first date that could be read in two ways. No time from there on is of use.
+    pub ambiguity: Option<Diagnostic>,
+    first: Option<Kind>,
+    pub doubt: Option<Diagnostic>,
+}
+
+impl Clock {
+    pub fn new(column: usize, date: Option<usize>, order: Option<DateOrder>) -> Self {
+        Self { column, date, order, ambiguity: None, first: None, doubt: None }
+    }
+
+    /// `None` for an empty cell, and for a date that sets [`Self::ambiguity`].
+    pub fn read(&mut self, record: Record) -> Result<Option<Time>, Diagnostic> {
+        let text = self.text(record);
+        if text.is_empty() {
+            return Ok(None);
+        }
+        let place = || record.place(self.column);
+        let error =
+            |what| Diagnostic::error(format!("`{}` {what}", excerpt(&text, 50))).at(place());
+        let reading = match (time::plain(&text), self.order) {
+            (Some(reading), _) => Some(reading),
+            (None, Some(order)) => time::parse(&text, order),
+            (None, None) => match EITHER.map(|order| time::parse(&text, order)) {
+                [Some(a), Some(b)] if a != b => {
+                    let help = "no date in the column tells; add `--dates dmy` or `--dates mdy`";
+                    let error = error("could have its day or its month first");
+                    self.ambiguity = Some(error.with_help(help));
+                    return Ok(None);
+                }
+                readings => {
+                    self.order = decided(&readings);
+                    readings[0].or(readings[1])
+                }
+            },
+        };
+        let (time, kind) = reading.ok_or_else(|| match time::looks_like(&text) {
+            true => error("has its day, month and year in an unexpected order")
+                .with_help("write all dates alike, and say how with `--dates dmy`, `mdy` or `ymd`"),
+            false => error("is not a time").with_help(
+                "write it as 2025-01-31T14:00:00 or as a number, or name another column with \
+                 `--time`; `--time none` keeps the file's order",
+            ),
+        })?;
+        let doubt = match (*self.first.get_or_insert(kind), kind) {
+            (Kind::TimeOfDay, Kind::TimeOfDay) => "has no date, so all rows count as one day's",
+            (first, kind) if first == kind => return Ok(Some(time)),
+            (Kind::Local | Kind::Zoned, Kind::Local | Kind::Zoned) => {
+                "differs from the first time in having a zone; times without one count as UTC"
+            }
+            _ => {
+                let error = error("is another kind of time than those before it");
+                return Err(error.with_help("write all of them as dates, or all as numbers"));
+            }
+        };
+        if self.doubt.is_none() {
+            let message = format!("`{text}` {doubt}");
+            self.doubt = Some(Diagnostic::warning(message).at(place()));
+        }
+        Ok(Some(time))
+    }
+
+    /// Looks through the column for a date that can be read in only one way.
+    pub fn find_order(&self, source: &Source) -> Result<Option<DateOrder>, Diagnostic> {
+        let mut order = None;
+        source.records_until(|record| {
+            let text = self.text(record);
+            order = decided(&EITHER.map(|order| time::parse(&text, order)));
+            Ok(if order.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+        })?;
+        Ok(order)
+    }
+
+    fn text<'r>(&self, record: Record<'r>) -> Cow<'r, str> {
+        let text = record.text(self.column);
+        let starts_with_hour = text.bytes().take(3).any(|byte| byte == b':');
+        match self.date.filter(|&date| date != self.column && starts_with_hour) {
+            Some(date) => format!("{} {text}", record.text(date)).into(),
+            None => text.into(),
+        }
+    }
+}
+
+fn decided(readings: &[Option<(Time, Kind)>; 2]) -> Option<DateOrder> {
+    match readings {
+        [Some(_), None] => Some(EITHER[0]),
+        [None, Some(_)] => Some(EITHER[1]),
+        _ => None,
+    }
+}

@@ -1,0 +1,226 @@
+//! The pass that turns a log's records into numbered rows.
+
+use std::ops::ControlFlow;
+
+use indexmap::IndexSet;
+
+use super::clock::Clock;
+use super::columns::Columns;
+use super::sort::{Row, Sorter};
+use super::source::{Record, Source, no_events};
+use super::{DateOrder, Log, LogOptions, Names, Step, Time, Times, Values, no_room};
+use crate::diagnostic::{Diagnostic, Location, counted, did_you_mean, excerpt, some_of};
+use crate::format::number::to_f64;
+use crate::sheet;
+
+const MOST_EVENTS: usize = 100_000;
+const LONGEST_NAME: usize = 1000;
+/// How many of a column's values are remembered for a message.
+const MOST_SEEN: usize = 1000;
+
+pub(super) fn collect(
+    source: &Source,
+    columns: Columns,
+    options: &LogOptions,
+) -> Result<Log, Diagnostic> {
+    let mut pass = Pass::over(source, &columns, options.dates)?;
+    if let Some(clock) = &mut pass.clock
+        && let Some(ambiguity) = clock.ambiguity.take()
+    {
+        let order = clock.find_order(source)?.ok_or(ambiguity)?;
+        pass = Pass::over(source, &columns, Some(order))?;
+    }
+    if pass.sessions.is_empty() {
+        return Err(pass.nothing_read());
+    }
+    let warnings = pass.warnings();
+    let Pass { sessions, events, rows, .. } = pass;
+    let label = source.label.clone();
+    Ok(Log { label, columns, sessions, events, rows: rows.finish(), warnings })
+}
+
+/// Rows with one fault: how many, and the first.
+#[derive(Default)]
+struct Faults(usize, Option<Location>);
+
+impl Faults {
+    fn add(&mut self, record: Record, column: usize) {
+        self.0 += 1;
+        self.1.get_or_insert_with(|| record.place(column));
+    }
+
+    fn warning(&self, what: &str) -> Option<Diagnostic> {
+        let message = format!("{what}: {}, the first of them here", counted(self.0, "row"));
+        Some(Diagnostic::warning(message).at(self.1.clone()?))
+    }
+}
+
+/// A column's number, and some of its values.
+struct Watched(usize, IndexSet<String>);
+
+impl Watched {
+    fn text<'r>(&mut self, record: Record<'r>, remember: bool) -> &'r str {
+        let text = record.text(self.0);
+        if remember && !text.is_empty() && self.1.len() < MOST_SEEN && !self.1.contains(text) {
+            self.1.insert(excerpt(text, LONGEST_NAME));
+        }
+        text
+    }
+}
+
+struct Pass<'s> {
+    source: &'s Source,
+    columns: &'s Columns,
+    session: usize,
+    event: usize,
+    value: Option<usize>,
+    clock: Option<Clock>,
+    conditions: Vec<Watched>,
+    lifecycle: Option<Watched>,
+    sessions: Names<Times>,
+    events: Names<Values>,
+    rows: Sorter,
+    nameless: Faults,
+    timeless: Faults,
+}
+
+impl<'s> Pass<'s> {
+    fn over(
+        source: &'s Source,
+        columns: &'s Columns,
+        order: Option<DateOrder>,
+    ) -> Result<Self, Diagnostic> {
+        let index = |name: &String| source.columns().iter().take_while(|it| *it != name).count();
+        let watched = |name| Watched(index(name), IndexSet::new());
+        let date = columns.date.as_ref().map(index);
+        let mut pass = Self {
+            source,
+            columns,
+            session: index(&columns.session),
+            event: index(&columns.event),
+            value: columns.value.as_ref().map(index),
+            clock: columns.time.as_ref().map(|time| Clock::new(index(time), date, order)),
+            conditions: columns.conditions.iter().map(|it| watched(&it.column)).collect(),
+            lifecycle: columns.lifecycle.as_ref().map(watched),
+            sessions: Names::default(),
+            events: Names::default(),
+            rows: Sorter::default(),
+            nameless: Faults::default(),
+            timeless: Faults::default(),
+        };
+        source.records_until(|record| {
+            pass.add(record)?;
+            let is_in_vain = pass.clock.as_ref().is_some_and(|clock| clock.ambiguity.is_some());
+            Ok(if is_in_vain { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+        })?;
+        Ok(pass)
+    }
+
+    fn add(&mut self, record: Record) -> Result<(), Diagnostic> {
+        let mut is_kept = true;
+        for (condition, column) in self.columns.conditions.iter().zip(&mut self.conditions) {
+            is_kept &= condition.holds_for(column.text(record, self.sessions.is_empty()));
+        }
+        if !is_kept {
+            return Ok(());
+        }
+        if let Some(&empty) =
+            [self.session, self.event].iter().find(|&&it| record.text(it).is_empty())
+        {
+            self.nameless.add(record, empty);
+            return Ok(());
+        }
+        self.lifecycle.as_mut().map(|column| column.text(record, true));
+        let session = number(&mut self.sessions, record, self.session)?;
+        let event = number(&mut self.events, record, self.event)?;
+        if event == MOST_EVENTS {
+            let name = &self.columns.event;
+            let error = Diagnostic::error(format!("`{name}` has over {MOST_EVENTS} values"));
+            let help = "name a column of event classes with `--event`, not one of ids or free text";
+            return Err(error.at(record.place(self.event)).with_help(help));
+        }
+        self.add_value(record, event)?;
+        let time = self.time(record, session)?;
+        let step = Step { event: event as u32, line: record.line().try_into().unwrap_or(u32::MAX) };
+        self.rows.push(Row { session: session as u32, time, step }).map_err(|error| no_room(&error))
+    }
+
+    /// A row without a time stays behind the one before it in its session.
+    fn time(&mut self, record: Record, session: usize) -> Result<Time, Diagnostic> {
+        let Some(clock) = &mut self.clock else { return Ok(Time::FIRST) };
+        let Times { start, last } = &mut self.sessions[session];
+        match clock.read(record)? {
+            Some(time) => (*start, *last) = (Some(start.unwrap_or(time).min(time)), Some(time)),
+            None => self.timeless.add(record, clock.column),
+        }
+        Ok(last.unwrap_or(Time::FIRST))
+    }
+
+    fn add_value(&mut self, record: Record, event: usize) -> Result<(), Diagnostic> {
+        const MISSING: [&str; 7] = ["", "-", "NA", "N/A", "#N/A", "NaN", "null"];
+        let Some(column) = self.value else { return Ok(()) };
+        let text = record.text(column);
+        if MISSING.iter().any(|word| word.eq_ignore_ascii_case(text)) {
+            return Ok(());
+        }
+        let value = sheet::decimal(text).map_err(|error| {
+            let name = &self.source.columns()[column];
+            let message = format!("`{}` in column `{name}` {error}", excerpt(text, 40));
+            Diagnostic::error(message).at(record.place(column)).with_help(error.help())
+        })?;
+        let Values { sum, count } = &mut self.events[event];
+        (*sum, *count) = (*sum + to_f64(value).abs(), *count + 1);
+        Ok(())
+    }
+
+    fn nothing_read(&self) -> Diagnostic {
+        let mut conditions = self.columns.conditions.iter().zip(&self.conditions);
+        let unmet = conditions.find(|(it, seen)| !seen.1.iter().any(|value| it.holds_for(value)));
+        let help = match unmet {
+            _ if self.conditions.is_empty() || self.nameless.0 > 0 => {
+                return no_events(&self.source.label);
+            }
+            Some((condition, Watched(_, seen))) => {
+                let meant = condition.any_of.first().and_then(|value| did_you_mean(value, seen));
+                let has = || format!("`{}` has {}", condition.column, some_of(seen, seen.len()));
+                meant.unwrap_or_else(has)
+            }
+            None => "a row has to meet the conditions of every column".into(),
+        };
+        Diagnostic::error("no row meets `--where`").in_file(&self.source.label).with_help(help)
+    }
+
+    fn warnings(&self) -> Vec<Diagnostic> {
+        let mut warnings = self.source.warnings().to_vec();
+        warnings.extend(self.nameless.warning("left out for want of a session or an event"));
+        warnings.extend(self.timeless.warning("kept in the file's order for want of a time"));
+        warnings.extend(self.clock.as_ref().and_then(|clock| clock.doubt.clone()));
+        if let Some(Watched(column, stages)) = self.lifecycle.as_ref().filter(|it| it.1.len() > 1) {
+            let column = &self.source.columns()[*column];
+            let end = stages.iter().find(|stage| stage.eq_ignore_ascii_case("complete"));
+            let (all, end) = (some_of(stages, stages.len()), end.unwrap_or(&stages[0]));
+            let warning = Diagnostic::warning(format!("an activity counts at each of {all}"));
+            let help = format!("to count it once, add `--where {column}={end}`");
+            warnings.push(warning.in_file(&self.source.label).with_help(help));
+        }
+        warnings
+    }
+}
+
+/// The number of the name in a cell, which is new if the name is.
+fn number<T: Default>(
+    names: &mut Names<T>,
+    record: Record,
+    column: usize,
+) -> Result<usize, Diagnostic> {
+    let name = record.text(column);
+    if let Some(index) = names.get_index_of(name) {
+        return Ok(index);
+    }
+    if name.len() > LONGEST_NAME {
+        let message = format!("`{}` is longer than {LONGEST_NAME} bytes", excerpt(name, 40));
+        let help = "look for a stray quote, or name another column with `--session` or `--event`";
+        return Err(Diagnostic::error(message).at(record.place(column)).with_help(help));
+    }
+    Ok(names.insert_full(name.into(), T::default()).0)
+}

@@ -1,0 +1,187 @@
+//! Which columns hold the session, the event and the time.
+
+use super::LogOptions;
+use super::options::Condition;
+use super::source::Source;
+use super::time;
+use crate::diagnostic::{Diagnostic, did_you_mean};
+use crate::sheet::{is_same_name, listed};
+
+/// What a column is for, and its usual names. An earlier group wins over a later one; two columns
+/// of one group are a question for the user.
+struct Role {
+    flag: &'static str,
+    groups: &'static [&'static str],
+}
+
+const SESSION: Role = Role {
+    flag: "session",
+    groups: &[
+        "case:concept:name",
+        "session_id case_id dialogue_id dialog_id conversation_id chat_id visit_id session_key",
+        "session case dialogue dialog conversation visit sid",
+        "trace_id thread_id call_id journey_id episode_id run_id trace episode",
+        "test_id test_name test_case test scenario",
+        "user_id visitor_id customer_id sender_id distinct_id user visitor customer",
+    ],
+};
+
+const EVENT: Role = Role {
+    flag: "event",
+    groups: &[
+        "concept:name",
+        "activity activity_name event event_name action action_name",
+        "event_type action_type activity_type",
+        "intent intent_name step_name span_name operation command page screen",
+        "name step",
+    ],
+};
+
+const TIME: Role = Role {
+    flag: "time",
+    groups: &[
+        "time:timestamp",
+        "timestamp datetime unix_time event_time event_timestamp",
+        "time ts created_at occurred_at logged_at epoch time_unix_nano",
+        "start_timestamp start_time started_at start_date start",
+        "complete_timestamp end_timestamp end_time completed_at end_date",
+        "date event_date",
+    ],
+};
+
+const LIFECYCLE: &str = "lifecycle:transition";
+
+pub(super) fn usual_names() -> impl Iterator<Item = &'static str> {
+    [SESSION, EVENT, TIME].into_iter().flat_map(|role| role.groups).flat_map(|it| it.split(' '))
+}
+
+/// The columns to read, by their names in the file.
+pub(super) struct Columns {
+    pub session: String,
+    pub event: String,
+    pub time: Option<String>,
+    /// Completes a time that is only a time of day.
+    pub date: Option<String>,
+    pub value: Option<String>,
+    /// Tells an activity's start from its end, unless a condition does.
+    pub lifecycle: Option<String>,
+    pub conditions: Vec<Condition>,
+}
+
+impl Columns {
+    pub fn choose(source: &Source, options: &LogOptions) -> Result<Self, Diagnostic> {
+        let required = |role: &Role, given: &Option<String>, default: Option<&str>| {
+            let found = role.find(source, given.as_deref().or(default))?;
+            found.ok_or_else(|| role.ask(source, source.columns(), "the columns are"))
+        };
+        let [session, event, time] = source.defaults();
+        let session = required(&SESSION, &options.session, session)?;
+        let event = required(&EVENT, &options.event, event)?;
+        if session == event {
+            let error = source.error(format!("`{event}` cannot be both session and event"));
+            return Err(error.with_help("name two columns, with `--session` and `--event`"));
+        }
+        let time = match options.ignores_time() {
+            true => None,
+            false => find_time(source, options.time.as_deref().or(time), [&session, &event])?,
+        };
+        let conditions = conditions(source, options)?;
+        let other = |name| source.columns().iter().find(|it| is_same_name(it, name)).cloned();
+        let is_open = |column: &String| conditions.iter().all(|it| it.column != *column);
+        Ok(Self {
+            date: other("date").or_else(|| other("event_date")).or_else(|| other("day")),
+            value: options.value.as_deref().map(|name| named(source, name)).transpose()?,
+            lifecycle: other(LIFECYCLE).filter(is_open),
+            session,
+            event,
+            time,
+            conditions,
+        })
+    }
+}
+
+impl Role {
+    fn find(&self, source: &Source, given: Option<&str>) -> Result<Option<String>, Diagnostic> {
+        if let Some(name) = given {
+            return named(source, name).map(Some);
+        }
+        // A nested key, such as `context.session_id`, is looked at only if no whole name is known.
+        for is_match in [is_same_name, ends_with] {
+            for group in self.groups {
+                let is_usual = |column: &&String| group.split(' ').any(|it| is_match(column, it));
+                match &source.columns().iter().filter(is_usual).cloned().collect::<Vec<_>>()[..] {
+                    [] => {}
+                    [column] => return Ok(Some(column.clone())),
+                    several => return Err(self.ask(source, several, "it could be")),
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    fn ask(&self, source: &Source, columns: &[String], lead: &str) -> Diagnostic {
+        let flag = self.flag;
+        let or =
+            if flag == TIME.flag { ", or keep the file's order with `--time none`" } else { "" };
+        source
+            .error(format!("cannot tell which column holds the {flag}"))
+            .with_help(format!("name it with `--{flag}`{or}; {lead} {}", listed(columns)))
+    }
+}
+
+/// Without a time the file's order holds, but not silently while some column has dates.
+fn find_time(
+    source: &Source,
+    given: Option<&str>,
+    taken: [&String; 2],
+) -> Result<Option<String>, Diagnostic> {
+    let found = TIME.find(source, given)?;
+    let columns = source.columns().iter().zip(source.examples());
+    let dated = columns.filter(|(name, text)| !taken.contains(name) && time::looks_like(text));
+    match dated.map(|(name, _)| name.clone()).collect::<Vec<_>>() {
+        dated if found.is_none() && !dated.is_empty() => {
+            Err(TIME.ask(source, &dated, "it could be"))
+        }
+        _ => Ok(found),
+    }
+}
+
+fn ends_with(column: &str, name: &str) -> bool {
+    column.match_indices('.').any(|(dot, _)| is_same_name(&column[dot..], name))
+}
+
+/// Whether a column could be what the user called `name`.
+pub(super) fn answers_to(column: &str, name: &str) -> bool {
+    is_same_name(column, name) || ends_with(column, name)
+}
+
+fn named(source: &Source, name: &str) -> Result<String, Diagnostic> {
+    let columns = source.columns();
+    for is_match in [|a: &str, b: &str| a == b, is_same_name, ends_with] {
+        match &columns.iter().filter(|it| is_match(it, name)).cloned().collect::<Vec<_>>()[..] {
+            [] => {}
+            [column] => return Ok(column.clone()),
+            several => {
+                let error = source.error(format!("`{name}` could be {}", listed(several)));
+                return Err(error.with_help("write its name exactly, or rename one of them"));
+            }
+        }
+    }
+    let all = || format!("the columns are {}", listed(columns));
+    let help = did_you_mean(name, columns).unwrap_or_else(all);
+    Err(source.error(format!("there is no column `{name}`")).with_help(help))
+}
+
+fn conditions(source: &Source, options: &LogOptions) -> Result<Vec<Condition>, Diagnostic> {
+    let mut conditions: Vec<Condition> = Vec::new();
+    for filter in &options.filters {
+        let column = named(source, &filter.column)?;
+        let index = conditions.iter().position(|it| it.column == column).unwrap_or_else(|| {
+            conditions.push(Condition { column, any_of: Vec::new(), none_of: Vec::new() });
+            conditions.len() - 1
+        });
+        let Condition { any_of, none_of, .. } = &mut conditions[index];
+        if filter.is_negated { none_of } else { any_of }.push(filter.value.clone());
+    }
+    Ok(conditions)
+}

@@ -1,0 +1,170 @@
+//! Every format as rows of named columns.
+
+use std::ops::ControlFlow;
+use std::path::Path;
+
+use foldhash::fast::RandomState;
+use indexmap::IndexMap;
+
+use super::columns::{answers_to, usual_names};
+use super::entry::{Entry, Visit};
+use super::{LogOptions, json, xes};
+use crate::diagnostic::{Diagnostic, Location};
+use crate::sheet::{Input, Row, Sheet};
+
+/// How many records show what keys there are, unless one that is asked for is still missing.
+const SAMPLE: usize = 1000;
+const MOST_KEYS: usize = 10_000;
+
+type Scan = fn(&Input, Visit) -> Result<(), Diagnostic>;
+
+enum Format {
+    Table(Sheet),
+    Entries(Input, Scan),
+}
+
+pub(super) struct Source {
+    pub label: String,
+    format: Format,
+    columns: Vec<String>,
+    /// A value of each column.
+    examples: Vec<String>,
+    /// The keys that every sampled record has.
+    common: Vec<String>,
+}
+
+/// One row, of which columns are asked for by number.
+#[derive(Clone, Copy)]
+pub(super) enum Record<'r> {
+    Row(Row<'r>),
+    Entry(&'r Source, usize, &'r Entry),
+}
+
+impl<'r> Record<'r> {
+    pub fn text(self, column: usize) -> &'r str {
+        match self {
+            Self::Row(row) => row.text(column),
+            Self::Entry(source, _, entry) => entry.get(&source.columns[column]),
+        }
+    }
+
+    pub fn line(self) -> usize {
+        match self {
+            Self::Row(row) => row.line(),
+            Self::Entry(_, line, _) => line,
+        }
+    }
+
+    pub fn place(self, column: usize) -> Location {
+        match self {
+            Self::Row(row) => row.place(column),
+            Self::Entry(source, line, _) => {
+                Location { file: source.label.clone(), position: Some((line, 1)) }
+            }
+        }
+    }
+}
+
+impl Source {
+    /// The content tells the format, so that a name such as `app.log.1.gz` does not matter.
+    pub fn open(path: &Path, options: &LogOptions) -> Result<Self, Diagnostic> {
+        let input = Input::open(path)?;
+        let start = if input.is_workbook() { String::new() } else { input.start()? };
+        let mut marks = start.chars().filter(|c| !c.is_whitespace());
+        match (marks.next(), marks.next()) {
+            (Some('<'), _) => Self::of_entries(input, xes::scan, options),
+            (Some('{'), _) | (Some('['), Some('{' | ']')) => {
+                Self::of_entries(input, json::scan, options)
+            }
+            _ => Self::of_table(input, options),
+        }
+    }
+
+    fn of_table(input: Input, options: &LogOptions) -> Result<Self, Diagnostic> {
+        let label = input.label().to_owned();
+        let mut known: Vec<&str> = usual_names().collect();
+        known.extend(options.named());
+        let sheet = Sheet::of(input, &known)?;
+        let (columns, mut examples) = (sheet.columns().to_vec(), Vec::new());
+        sheet.rows_until(|row| {
+            examples.extend((0..columns.len()).map(|column| row.text(column).to_owned()));
+            Ok(ControlFlow::Break(()))
+        })?;
+        Ok(Self { label, format: Format::Table(sheet), columns, examples, common: Vec::new() })
+    }
+
+    fn of_entries(input: Input, scan: Scan, options: &LogOptions) -> Result<Self, Diagnostic> {
+        let mut keys = IndexMap::<String, String, RandomState>::default();
+        let (mut missing, mut common) = (options.named().collect::<Vec<_>>(), None);
+        let mut count = 0;
+        scan(&input, &mut |_, entry| {
+            for (key, value) in entry.fields() {
+                if !keys.contains_key(key) && keys.len() < MOST_KEYS {
+                    missing.retain(|name| !answers_to(key, name));
+                    keys.insert(key.to_owned(), value.to_owned());
+                }
+            }
+            let common: &mut Vec<_> = common.get_or_insert_with(|| keys.keys().cloned().collect());
+            common.retain(|key| !entry.get(key).is_empty());
+            count += 1;
+            let is_enough = count >= SAMPLE && missing.is_empty();
+            Ok(if is_enough { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+        })?;
+        let label = input.label().to_owned();
+        let common = common.ok_or_else(|| no_events(&label))?;
+        let (columns, examples) = keys.into_iter().unzip();
+        Ok(Self { label, format: Format::Entries(input, scan), columns, examples, common })
+    }
+
+    pub fn columns(&self) -> &[String] {
+        &self.columns
+    }
+
+    pub fn examples(&self) -> &[String] {
+        &self.examples
+    }
+
+    /// The session, event and time columns of OpenTelemetry spans, whose attributes may have any
+    /// of the usual names. A session that spans traces counts only where every span names it.
+    pub fn defaults(&self) -> [Option<&'static str>; 3] {
+        let has = |key: &&str| self.common.iter().any(|other| other == key);
+        if !has(&json::TRACE_ID) || !self.columns.iter().any(|key| key == json::START) {
+            return [None; 3];
+        }
+        let session =
+            ["session.id", "gen_ai.conversation.id", json::TRACE_ID].into_iter().find(has);
+        [session, Some("name"), Some(json::START)]
+    }
+
+    pub fn warnings(&self) -> &[Diagnostic] {
+        match &self.format {
+            Format::Table(sheet) => sheet.warnings(),
+            Format::Entries(..) => &[],
+        }
+    }
+
+    /// An error about the columns.
+    pub fn error(&self, message: String) -> Diagnostic {
+        match &self.format {
+            Format::Table(sheet) => sheet.error(message),
+            Format::Entries(..) => Diagnostic::error(message).in_file(&self.label),
+        }
+    }
+
+    pub fn records_until(
+        &self,
+        mut visit: impl FnMut(Record) -> Result<ControlFlow<()>, Diagnostic>,
+    ) -> Result<(), Diagnostic> {
+        match &self.format {
+            Format::Table(sheet) => sheet.rows_until(|row| visit(Record::Row(row))),
+            Format::Entries(input, scan) => {
+                scan(input, &mut |line, entry| visit(Record::Entry(self, line, entry)))
+            }
+        }
+    }
+}
+
+pub(super) fn no_events(label: &str) -> Diagnostic {
+    let help = "each row needs a session and an event";
+    Diagnostic::error("the log has no events").in_file(label).with_help(help)
+}

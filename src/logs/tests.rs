@@ -1,0 +1,190 @@
+use std::io::Write;
+
+use super::time::{Kind, parse};
+use super::*;
+
+fn read_with(text: &str, options: &LogOptions) -> Result<Log, Diagnostic> {
+    let mut file = tempfile::NamedTempFile::new().unwrap();
+    file.write_all(text.as_bytes()).unwrap();
+    Log::read(file.path(), options)
+}
+
+fn read(text: &str) -> Result<Log, Diagnostic> {
+    read_with(text, &LogOptions::default())
+}
+
+/// Each session as `name: event event`.
+fn sessions(log: &Log) -> Vec<String> {
+    let mut all = Vec::new();
+    let names = |steps: &[Step]| steps.iter().map(|it| log.event(it.event)).collect::<Vec<_>>();
+    log.each_session(|it| all.push(format!("{}: {}", it.name, names(it.steps).join(" ")))).unwrap();
+    all
+}
+
+#[test]
+fn shuffled_rows_come_back_in_time_order_with_ties_as_in_the_file() {
+    let mut random = fastrand::Rng::with_seed(6);
+    for count in 1..80 {
+        let mut rows: Vec<_> =
+            (0..count).map(|event| (random.u8(..4), random.i64(-3..3) << 33, event)).collect();
+        let lines = rows.iter().map(|(session, time, event)| format!("{session},{time},{event}\n"));
+        let log = read(&format!("case,time,event\n{}", lines.collect::<String>())).unwrap();
+        rows.sort_unstable();
+        let expected = rows.chunk_by(|a, b| a.0 == b.0).map(|rows| {
+            let events: Vec<_> = rows.iter().map(|row| row.2.to_string()).collect();
+            format!("{}: {}", rows[0].0, events.join(" "))
+        });
+        let mut found = sessions(&log);
+        found.sort();
+        assert_eq!(found, expected.collect::<Vec<_>>());
+    }
+}
+
+#[test]
+fn every_format_gives_the_same_sessions() {
+    let span = |trace: &str, name: &str, time: u8| {
+        format!(
+            r#"{{"traceId":"{trace}","name":"{name}","startTimeUnixNano":"17000000000000000{time}"}}"#
+        )
+    };
+    let export = |spans: &[String]| {
+        format!(r#"{{"resourceSpans":[{{"scopeSpans":[{{"spans":[{}]}}]}}]}}"#, spans.join(","))
+    };
+    let spans = [span("NA", "b&", 12), span("2", "c", 13), span("NA", "a", 11)];
+    let event = |name: &str, time: u8| {
+        format!(
+            "<event><string key='concept:name' value='{name}'><int key='concept:name' value='0'/>\
+             </string><date key='time:timestamp' value='2024-01-01T00:00:0{time}Z'/></event>"
+        )
+    };
+    let xes = format!(
+        "<log><global><string key='concept:name' value='x'/></global>\
+         <trace><string key='concept:name' value='NA'/>{}{}</trace>\
+         <trace><string key='concept:name' value='2'/>{}</trace></log>",
+        event("b&amp;", 2),
+        event("a", 1),
+        event("c", 3),
+    );
+    let objects = [
+        r#"{"context":{"session_id":"NA"},"event":"b&","ts":1.5}"#,
+        r#"{"event":"c","ts":3,"context":{"session_id":2},"tags":[1]}"#,
+        r#"{"context":{"session_id":"NA"},"event":"a","ts":1.25}"#,
+    ];
+    for text in [
+        "Case ID;Activity;Date;Time\nNA;b&;1.2.2024;0:05\n2;c;13.2.2024;9:00\nNA;a;31.1.2024;23:55",
+        &objects.join("\n"),
+        &format!("[{}]", objects.join(",\n")),
+        &xes,
+        &export(&spans),
+        &format!("{}\n{}\n", export(&spans[..1]), export(&spans[1..])),
+    ] {
+        assert_eq!(sessions(&read(text).unwrap()), ["NA: a b&", "2: c"], "{text}");
+    }
+}
+
+#[test]
+fn spans_have_the_attributes_of_their_resource_wherever_it_stands() {
+    let resource = r#""resource":{"attributes":[{"key":"session.id","value":{"intValue":"7"}}]}"#;
+    let spans = |trace| {
+        let span = format!(r#"{{"traceId":"{trace}","name":"{trace}","startTimeUnixNano":1}}"#);
+        format!(r#""scopeSpans":[{{"spans":[{span}]}}]"#)
+    };
+    let (a, b) = (spans("a"), spans("b"));
+    let text = format!(r#"{{"resourceSpans":[{{{resource},{a}}},{{{b},{resource}}}]}}"#);
+    assert_eq!(sessions(&read(&text).unwrap()), ["7: a b"]);
+}
+
+#[test]
+fn traces_that_share_a_name_or_have_none_stay_apart() {
+    let trace =
+        |name| format!("<trace>{name}<event><id key='concept:name' value='a'/></event></trace>");
+    let named = trace("<string key='concept:name' value='t'/>");
+    let log = read(&format!("<log>{named}{named}{}</log>", trace(""))).unwrap();
+    assert_eq!(sessions(&log), ["t: a", "t#2: a", "#3: a"]);
+}
+
+#[test]
+fn every_spelling_of_one_moment_gives_the_same_time() {
+    let time = |text| parse(text, DateOrder::DayFirst).unwrap_or_else(|| panic!("{text}")).0;
+    for text in [
+        "2024-01-31 14:05",
+        "2024-01-31T15:05:00.000+01:00",
+        "2024-01-31 14:05:00,000 UTC",
+        "2024-01-31 09:05:00 -0500",
+        "2024/01/31 14:05:00.000",
+        "20240131T140500Z",
+        "31.01.2024 14:05",
+        "31.01.24 14.05",
+        "31-01-2024:14.05",
+        "31/1/24 2:05 pm",
+        "[31/Jan/2024:15:05:00 +0100]",
+        "31-Jan-24 14:05",
+        "January 31st, 2024 at 2:05\u{202f}PM",
+        "Jan 31, 2024 @ 14:05:00.000",
+        "Wed, 31 Jan 2024 14:05:00 GMT",
+        "Wed Jan 31 15:05:00 CET 2024",
+    ] {
+        assert_eq!(time(text), time("2024-01-31T14:05:00Z"), "{text}");
+    }
+    assert!(time("1/2/24 12:05 AM") < time("1/2/24 1:05 AM"));
+    assert!(time("-1.5") < time("-1.25") && time("9,5") < time("10"));
+    assert_eq!(time("01.02.24"), time("2024-02-01"));
+    assert_eq!(parse("9:30", DateOrder::DayFirst).unwrap().1, Kind::TimeOfDay);
+    for text in ["soon", "2024-02-30", "31/1/24 25:00", "1/2", "13:00 pm"] {
+        assert_eq!(parse(text, DateOrder::DayFirst), None, "{text}");
+    }
+}
+
+#[test]
+fn day_and_month_are_told_by_the_column_or_by_the_user_and_never_guessed() {
+    let text = "case,event,date\n1,a,01/02/2024\n1,b,02/01/2024\n";
+    let error = read(text).err().unwrap();
+    assert_eq!(error.message(), "`01/02/2024` could have its day or its month first");
+    assert_eq!(error.position(), Some((2, 3)));
+    let with = |row: &str| read(&format!("{text}{row}")).map(|log| sessions(&log).remove(0));
+    assert_eq!(with("2,c,13/01/2024").unwrap(), "1: b a");
+    assert_eq!(with("2,c,01/13/2024").unwrap(), "1: a b");
+    assert_eq!(with("2,c,01/13/2024\n2,d,13/01/2024").unwrap_err().position(), Some((5, 3)));
+    let options = LogOptions { dates: Some(DateOrder::DayFirst), ..LogOptions::default() };
+    assert_eq!(sessions(&read_with(text, &options).unwrap()), ["1: b a"]);
+}
+
+#[test]
+fn filters_of_one_column_are_alternatives_and_those_of_two_must_both_hold() {
+    let text = "case,event,app,ok\n1,a,x,y\n1,b,z,y\n1,c,w,y\n1,d,x,n\n";
+    let filters = ["app=x", "App = z", "ok!=n"].map(|text| text.parse().unwrap()).into();
+    let log = read_with(text, &LogOptions { filters, ..LogOptions::default() }).unwrap();
+    assert_eq!(sessions(&log), ["1: a b"]);
+}
+
+#[test]
+fn rows_without_a_name_or_a_time_are_counted_in_warnings() {
+    let log = read("case,event,time\n1,c,5\n1,d,\n1,a,2\n,x,3\n1,,4\n").unwrap();
+    assert_eq!(sessions(&log), ["1: a c d"]);
+    let places: Vec<_> = log.warnings().iter().map(Diagnostic::position).collect();
+    assert_eq!(places, [Some((5, 1)), Some((3, 3))]);
+    assert!(log.warnings()[0].message().contains("2 rows"));
+}
+
+#[test]
+fn a_log_that_cannot_be_read_says_why() {
+    let deep = format!("<log>{}", "<a>".repeat(200));
+    for (text, expected) in [
+        ("who,event\n1,a", "name it with `--session`; the columns are `who`, `event`"),
+        ("case,event,action\n1,a,b", "`--event`; it could be `event`, `action`"),
+        ("case,event,when\n1,a,2024-01-01", "it could be `when`"),
+        ("case,event,time\n1,a,1\n1,b,2024-01-01", "another kind of time"),
+        ("case,event\n", "the log has no events"),
+        ("[]", "the log has no events"),
+        ("{\"case\":1,\"event\":\"a\"}\n{\"case\":1,", "cut short"),
+        ("{\"case\":1,\"event\":\"a\"}\n7\n", "expected an object"),
+        (&format!("{{\"a\":{}", "[".repeat(999)), "recursion limit"),
+        ("<!DOCTYPE log [<!ENTITY a 'b'>]><log/>", "remove the DOCTYPE"),
+        ("<log><trace>", "ends before `</log>`"),
+        ("<html/>", "its root is `html`"),
+        (&deep, "nested more than 100 levels"),
+    ] {
+        let error = read(text).err().unwrap().to_string();
+        assert!(error.contains(expected), "{error}");
+    }
+}

@@ -1,0 +1,156 @@
+//! XES (IEEE 1849), an element at a time. A trace's attributes get `case:` before their keys.
+
+use std::io::{self, BufRead, Read};
+
+use foldhash::HashSet;
+use quick_xml::events::{BytesStart, Event};
+use quick_xml::{Reader, XmlVersion};
+
+use super::entry::{Entry, Visit};
+use crate::diagnostic::{Diagnostic, Location};
+use crate::sheet::{Input, Text};
+
+const MOST_DEPTH: usize = 100;
+const MOST_ENTRY_BYTES: usize = 16 << 20;
+const NAME: &str = "case:concept:name";
+
+pub(super) fn scan(input: &Input, visit: Visit) -> Result<(), Diagnostic> {
+    let mut reader = Reader::from_reader(Lines { text: input.text()?, line: 1 });
+    reader.config_mut().expand_empty_elements = true;
+    let (mut buffer, mut log) = (Vec::new(), Traces::default());
+    loop {
+        buffer.clear();
+        reader.get_mut().text.start_record();
+        let line = reader.get_ref().line;
+        let refuse = |reason: String| {
+            Diagnostic::error(format!("this XES cannot be read: {reason}"))
+                .at(Location { file: input.label().to_owned(), position: Some((line, 1)) })
+        };
+        match reader.read_event_into(&mut buffer).map_err(|error| refuse(error.to_string()))? {
+            Event::Start(element) => log.open(&element, line).map_err(refuse)?,
+            Event::End(_) => {
+                if log.close() && visit(log.event_line, &log.event)?.is_break() {
+                    return Ok(());
+                }
+            }
+            Event::DocType(_) => {
+                let error = refuse("it has a DOCTYPE, which may define entities".into());
+                return Err(error.with_help("remove the DOCTYPE"));
+            }
+            Event::Eof if log.open.is_empty() => return Ok(()),
+            Event::Eof => return Err(refuse("it ends before `</log>`".into())),
+            _ => {}
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Scope {
+    Log,
+    Trace,
+    Event,
+    /// Declarations, and attributes with whatever is nested in them.
+    Other,
+}
+
+#[derive(Default)]
+struct Traces {
+    open: Vec<Scope>,
+    trace: Entry,
+    /// What the open trace is called, from its first event on.
+    name: Option<String>,
+    names: HashSet<String>,
+    event: Entry,
+    event_line: usize,
+}
+
+impl Traces {
+    fn open(&mut self, element: &BytesStart, line: usize) -> Result<(), String> {
+        let scope = match (self.open.last(), element.local_name().as_ref()) {
+            (None, "log") => Scope::Log,
+            (None, other) => return Err(format!("its root is `{other}`, not `log`")),
+            (Some(Scope::Log), "trace") => {
+                (self.trace, self.name) = Default::default();
+                Scope::Trace
+            }
+            (Some(Scope::Log | Scope::Trace), "event") => {
+                self.event.clear();
+                self.event_line = line;
+                Scope::Event
+            }
+            (Some(Scope::Trace), _) => add_attribute(element, "case:", &mut self.trace)?,
+            (Some(Scope::Event), _) => add_attribute(element, "", &mut self.event)?,
+            _ => Scope::Other,
+        };
+        self.open.push(scope);
+        match self.open.len() > MOST_DEPTH {
+            true => Err(format!("it is nested more than {MOST_DEPTH} levels deep")),
+            false => Ok(()),
+        }
+    }
+
+    /// Whether an event is complete.
+    fn close(&mut self) -> bool {
+        let is_event = self.open.pop() == Some(Scope::Event);
+        if is_event && self.open.last() == Some(&Scope::Trace) {
+            // Each trace is a session, even one without a name of its own.
+            let name = self.name.get_or_insert_with(|| {
+                let mut name = self.trace.get(NAME).to_owned();
+                while name.is_empty() || self.names.contains(&name) {
+                    name = format!("{name}#{}", self.names.len() + 1);
+                }
+                self.names.insert(name.clone());
+                name
+            });
+            self.event.push(NAME, name);
+            self.event.extend(&self.trace);
+        }
+        is_event
+    }
+}
+
+fn add_attribute(element: &BytesStart, prefix: &str, entry: &mut Entry) -> Result<Scope, String> {
+    let (mut key, mut value) = (None, None);
+    for attribute in element.attributes() {
+        let attribute = attribute.map_err(|error| error.to_string())?;
+        let text = attribute.normalized_value(XmlVersion::Implicit1_0);
+        match attribute.key.as_ref() {
+            "key" => key = Some(text.map_err(|error| error.to_string())?),
+            "value" => value = Some(text.map_err(|error| error.to_string())?),
+            _ => {}
+        }
+    }
+    if let (Some(key), Some(value)) = (key, value) {
+        entry.push(&[prefix, key.trim()].concat(), &value);
+    }
+    match entry.size() > MOST_ENTRY_BYTES {
+        true => Err(format!("an element has over {} MiB of attributes", MOST_ENTRY_BYTES >> 20)),
+        false => Ok(Scope::Other),
+    }
+}
+
+/// Counts the lines that the parser has taken.
+struct Lines {
+    text: Text,
+    line: usize,
+}
+
+impl BufRead for Lines {
+    fn fill_buf(&mut self) -> io::Result<&[u8]> {
+        self.text.fill_buf()
+    }
+
+    fn consume(&mut self, count: usize) {
+        let taken = self.text.fill_buf().ok().and_then(|bytes| bytes.get(..count));
+        self.line += taken.unwrap_or_default().iter().filter(|&&byte| byte == b'\n').count();
+        self.text.consume(count);
+    }
+}
+
+impl Read for Lines {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let count = self.fill_buf()?.read(buffer)?;
+        self.consume(count);
+        Ok(count)
+    }
+}
