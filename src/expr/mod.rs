@@ -3,13 +3,19 @@
 //! [`parse()`] gives an [`Expr`] of names. Its owner binds those to indices, and evaluates the result
 //! in a [`Scope`]. Logic is Kleene's: what depends on a missing value is undecided.
 
+mod action;
 mod eval;
+mod kind;
 mod parse;
+mod symbols;
 #[cfg(test)]
 mod tests;
 mod token;
 mod tree;
 
+pub(crate) use action::{Action, assignment_sign, parse_action, statements, unquoted};
 pub(crate) use eval::{Scope, Value};
+pub(crate) use kind::Kinds;
 pub(crate) use parse::{MOST_DEPTH, parse};
+pub(crate) use symbols::Symbols;
 pub(crate) use tree::{Arithmetic, Comparison, Expr};

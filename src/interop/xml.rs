@@ -137,6 +137,15 @@ impl<'x> Element<'x> {
         self.node.text().unwrap_or_default().trim()
     }
 
+    /// All of its own text, which comments and elements may divide.
+    pub fn whole_text(self) -> String {
+        self.node.children().filter(Node::is_text).filter_map(|it| it.text()).collect()
+    }
+
+    pub fn attribute_names(self) -> impl Iterator<Item = &'x str> {
+        self.node.attributes().filter(|it| it.namespace().is_none()).map(|it| it.name())
+    }
+
     /// An attribute, in any letter case and without the spaces around it.
     pub fn get(self, name: &str) -> Option<&'x str> {
         self.node

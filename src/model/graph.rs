@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use petgraph::Direction::Incoming;
 use petgraph::graph::{DiGraph, EdgeIndex, NodeIndex};
@@ -10,8 +11,10 @@ use rust_decimal::Decimal;
 
 use super::costs::Costs;
 use super::ids::Ids;
+use super::origin::Origins;
 use super::texts::{Span, Texts};
 use super::unfold::Limits;
+use super::variables::Expansion;
 use crate::diagnostic::Diagnostic;
 use crate::script::{Findings, Script};
 
@@ -86,6 +89,8 @@ pub(super) struct Details {
     pub description: Option<String>,
     pub script: Script,
     pub unreviewed: bool,
+    pub guard: Option<String>,
+    pub actions: Vec<String>,
 }
 
 impl Event {
@@ -122,6 +127,16 @@ impl Event {
         self.details.as_ref().is_some_and(|details| details.unreviewed)
     }
 
+    /// The condition under which it can happen, as written.
+    pub fn guard(&self) -> Option<&str> {
+        self.details.as_ref()?.guard.as_deref()
+    }
+
+    /// What it does to the variables, as written.
+    pub fn actions(&self) -> &[String] {
+        self.details.as_ref().map_or(&[], |details| &details.actions)
+    }
+
     pub fn has_check(&self) -> bool {
         self.details.as_ref().is_some_and(|details| details.script.has_check())
     }
@@ -141,6 +156,9 @@ pub struct Model {
     pub(crate) start: StateId,
     /// Its edges are in the order of the file.
     pub(super) graph: DiGraph<State, Event>,
+    /// Where variables decide which events can happen.
+    pub(super) expansion: Option<Arc<Expansion>>,
+    pub(super) origins: Origins,
     pub(super) texts: Texts,
     pub(super) ids: Ids,
     pub(super) path: Option<PathBuf>,

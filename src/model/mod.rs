@@ -2,18 +2,26 @@
 
 mod adjacency;
 mod costs;
+mod course;
+mod frequency;
 mod graph;
 mod ids;
+mod origin;
 mod read;
 mod scenarios;
 #[cfg(test)]
 mod tests;
 mod texts;
 mod unfold;
+mod variables;
 mod vary;
+mod walkable;
 
 pub(crate) use adjacency::Adjacency;
 pub(crate) use costs::Costs;
+pub(crate) use course::{Move, Situation};
 pub(crate) use graph::{EventId, Stake, StateId};
 pub use graph::{Measure, Model};
+pub(crate) use origin::Element;
 pub(crate) use scenarios::{NodeId, Place, Scenarios};
+pub(crate) use walkable::{StepId, Walkable};

@@ -5,8 +5,11 @@ use std::iter::successors;
 use std::ops::Range;
 
 use super::adjacency::Adjacency;
+use super::course::Situation;
+use super::frequency::{event_nodes, move_nodes};
 use super::graph::{Event, EventId, Measure, Model, StateId};
 use super::unfold::{self, CutOff};
+use super::walkable::Walkable;
 use crate::diagnostic::{Diagnostic, Error, did_you_mean, some_of};
 
 pub(crate) type NodeId = u32;
@@ -31,6 +34,10 @@ pub(crate) struct Scenarios<'m> {
     /// In a tree, each node is followed by its descendants.
     nodes: Vec<Node>,
     exits: Adjacency,
+    /// With guards: each event in each situation that allows it or, if the model was unfolded,
+    /// the situation at each place.
+    copies: Vec<Node>,
+    situations: Vec<Situation>,
     /// Set where a state model was unfolded.
     pub cut_off: Option<CutOff>,
 }
@@ -38,15 +45,27 @@ pub(crate) struct Scenarios<'m> {
 impl<'m> Scenarios<'m> {
     /// Importance and the learning factor depend on the path, so they need a tree.
     pub fn new(model: &'m Model, measure: Measure) -> Result<Self, Error> {
+        let mut copies = Vec::new();
         let (nodes, cut_off) = if model.is_tree {
             (unfold::tree_nodes(model), None)
         } else if measure == Measure::Importance || model.learning {
             let (nodes, cut_off) = unfold::unfolded_nodes(model)?;
             (nodes, Some(cut_off))
+        } else if model.is_guarded() {
+            copies = move_nodes(model);
+            (event_nodes(model, &copies), None)
         } else {
-            (event_nodes(model), None)
+            (move_nodes(model), None)
         };
-        let mut scenarios = Self { model, nodes, exits: Adjacency::default(), cut_off };
+        let mut situations = Vec::new();
+        if model.is_guarded() && cut_off.is_some() {
+            situations.push(model.first_situation());
+            for node in &nodes {
+                situations.extend(model.after(situations[node.from as usize], node.event));
+            }
+        }
+        let exits = Adjacency::default();
+        let mut scenarios = Self { model, nodes, exits, copies, situations, cut_off };
         let origins = scenarios.nodes.iter().map(|node| node.from);
         scenarios.exits = Adjacency::new(scenarios.place_count(), origins);
         Ok(scenarios)
@@ -89,6 +108,25 @@ impl<'m> Scenarios<'m> {
             _ if !self.is_tree() => place.into(),
             Some(node) => self.model.ends(self.node(node).event).1,
             None => self.model.start,
+        }
+    }
+
+    /// With guards, not every path along the nodes is a case. Those along these steps are.
+    pub fn walkable(&self) -> Walkable<'_> {
+        let expansion = self.model.expansion.as_ref().filter(|_| !self.is_tree());
+        let (steps, exits, start, place_count) = match expansion {
+            Some(expansion) => (&self.copies, &expansion.exits, 0, expansion.states.len()),
+            None => (&self.nodes, &self.exits, self.start(), self.place_count()),
+        };
+        Walkable { steps, exits, start, place_count, has_copies: expansion.is_some() }
+    }
+
+    /// The situation at a place of [`Self::walkable`].
+    pub fn situation_at(&self, place: Place) -> Situation {
+        match self.situations.get(place as usize) {
+            Some(&situation) => situation,
+            None if self.is_tree() => self.state_at(place).index() as Situation,
+            None => place,
         }
     }
 
@@ -157,41 +195,4 @@ impl<'m> Scenarios<'m> {
         };
         model.about(Diagnostic::error(format!("no event has the id `{id}`")).with_help(help))
     }
-}
-
-/// A state model's events, each with the number of times that a session is expected to take it
-/// within the horizon.
-fn event_nodes(model: &Model) -> Vec<Node> {
-    // Below this a float turns subnormal, and slow.
-    const NEGLIGIBLE: f64 = 1e-290;
-    let mut nodes: Vec<Node> = model
-        .events()
-        .map(|event| {
-            let (from, to) = model.ends(event);
-            Node { event, from: from.index() as Place, to: to.index() as Place, frequency: 0.0 }
-        })
-        .collect();
-    let exits = Adjacency::new(model.states().len(), nodes.iter().map(|node| node.from));
-    // The places where a session may be after each step, with their probabilities.
-    let mut present = vec![(model.start.index() as Place, 1.0)];
-    let mut arriving = vec![0.0; model.states().len()];
-    for _ in 0..model.limits.horizon {
-        let mut reached = Vec::new();
-        for (place, probability) in present {
-            for &node in &exits[place] {
-                let node = &mut nodes[node as usize];
-                let taken = probability * model.event(node.event).probability;
-                node.frequency += taken;
-                if taken > NEGLIGIBLE {
-                    if arriving[node.to as usize] == 0.0 {
-                        reached.push(node.to);
-                    }
-                    arriving[node.to as usize] += taken;
-                }
-            }
-        }
-        let leave = |place: Place| (place, std::mem::take(&mut arriving[place as usize]));
-        present = reached.into_iter().map(leave).collect();
-    }
-    nodes
 }

@@ -1,7 +1,7 @@
 //! From a model to the nodes of its scenario tree.
 
-use super::adjacency::Adjacency;
-use super::graph::{EventId, Model, StateId};
+use super::course::{Course, Situation};
+use super::graph::Model;
 use super::scenarios::{Node, Place};
 use crate::diagnostic::{Diagnostic, Error};
 
@@ -40,13 +40,14 @@ impl CutOff {
 }
 
 pub(super) fn tree_nodes(model: &Model) -> Vec<Node> {
-    descend(model, usize::MAX, |_| true).unwrap_or_default()
+    descend(model, &Course::new(model), usize::MAX, |_| true).unwrap_or_default()
 }
 
 pub(super) fn unfolded_nodes(model: &Model) -> Result<(Vec<Node>, CutOff), Error> {
     let Limits { horizon, cutoff, visits } = model.limits;
     let mut cut_off = CutOff::default();
-    let nodes = descend(model, MOST_NODES, |arrival| {
+    let course = Course::new(model);
+    let nodes = descend(model, &course, MOST_NODES, |arrival| {
         let reason = match arrival {
             _ if arrival.visits > visits => &mut cut_off.by_visits,
             // A product that equals the cutoff on paper must not fall short by rounding.
@@ -54,7 +55,7 @@ pub(super) fn unfolded_nodes(model: &Model) -> Result<(Vec<Node>, CutOff), Error
             _ if arrival.depth >= horizon => &mut cut_off.by_horizon,
             _ => return true,
         };
-        *reason += arrival.probability * (1.0 - model.state(arrival.state).stop);
+        *reason += arrival.probability * (1.0 - course.stop(arrival.situation));
         false
     });
     let too_many = || {
@@ -67,7 +68,7 @@ pub(super) fn unfolded_nodes(model: &Model) -> Result<(Vec<Node>, CutOff), Error
 
 /// A node that may be expanded.
 struct Arrival {
-    state: StateId,
+    situation: Situation,
     depth: u32,
     probability: f64,
     /// How often its state occurs on its path, the root and itself included.
@@ -77,33 +78,31 @@ struct Arrival {
 /// Lists nodes depth first, in the order of the file; `None` past `most` of them.
 fn descend(
     model: &Model,
+    course: &Course,
     most: usize,
     mut expands: impl FnMut(&Arrival) -> bool,
 ) -> Option<Vec<Node>> {
-    let origins = model.events().map(|event| model.ends(event).0.index() as u32);
-    let exits = Adjacency::new(model.states().len(), origins);
-    let exits_of = |state: StateId| exits[state.index() as u32].iter();
-    let mut visits = vec![0; model.states().len()];
-    visits[model.start.index()] = 1;
+    let start = model.first_situation();
+    let mut visits = vec![0; model.situations().len()];
+    visits[start as usize] = 1;
     let mut nodes = Vec::with_capacity(model.events().len());
-    let mut path = vec![(model.start, 0, 1.0, exits_of(model.start))];
-    while let Some((state, from, before, pending)) = path.last_mut() {
-        let Some(&event) = pending.next() else {
-            visits[state.index()] -= 1;
+    let mut path = vec![(start, 0, 1.0, course.exits(start).iter())];
+    while let Some((situation, from, before, pending)) = path.last_mut() {
+        let Some(step) = pending.next().map(|&id| model.move_at(id)) else {
+            visits[*situation as usize] -= 1;
             path.pop();
             continue;
         };
         if nodes.len() == most {
             return None;
         }
-        let event = EventId::from(event);
-        let (state, to) = (model.ends(event).1, nodes.len() as Place + 1);
-        let probability = *before * model.event(event).probability;
-        nodes.push(Node { event, from: *from, to, frequency: probability });
-        let depth = path.len() as u32;
-        if expands(&Arrival { state, depth, probability, visits: visits[state.index()] + 1 }) {
-            visits[state.index()] += 1;
-            path.push((state, to, probability, exits_of(state)));
+        let (situation, to) = (step.to, nodes.len() as Place + 1);
+        let probability = *before * course.probability(step);
+        nodes.push(Node { event: step.event, from: *from, to, frequency: probability });
+        let (depth, visits) = (path.len() as u32, &mut visits[situation as usize]);
+        if expands(&Arrival { situation, depth, probability, visits: *visits + 1 }) {
+            *visits += 1;
+            path.push((situation, to, probability, course.exits(situation).iter()));
         }
     }
     Some(nodes)

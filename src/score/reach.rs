@@ -35,17 +35,22 @@ impl Reach {
                 false => Some(Obstacle::Skipped),
             })
             .collect();
-        let mut seen = vec![false; scenarios.place_count()];
-        seen[scenarios.start() as usize] = true;
-        let mut queue = VecDeque::from([(scenarios.start(), 0_u32)]);
+        let walkable = scenarios.walkable();
+        let mut seen = vec![false; walkable.place_count];
+        seen[walkable.start as usize] = true;
+        let mut queue = VecDeque::from([(walkable.start, 0_u32)]);
         while let Some((place, steps)) = queue.pop_front() {
-            for &node in scenarios.exits(place) {
-                if obstacles[node as usize] == Some(Obstacle::Unknown) || is_skipped(node) {
+            for &step in walkable.exits(place) {
+                let node = walkable.node(step);
+                let obstacle = &mut obstacles[node as usize];
+                if *obstacle == Some(Obstacle::Unknown) || is_skipped(node) {
                     continue;
                 }
-                let too_deep = max_steps.is_some_and(|most| steps >= most);
-                obstacles[node as usize] = too_deep.then_some(Obstacle::TooDeep);
-                let next = scenarios.node(node).to;
+                // Of an event's copies, the nearest comes first.
+                if *obstacle == Some(Obstacle::Skipped) {
+                    *obstacle = max_steps.filter(|&most| steps >= most).map(|_| Obstacle::TooDeep);
+                }
+                let next = walkable.step(step).to;
                 if !std::mem::replace(&mut seen[next as usize], true) {
                     queue.push_back((next, steps + 1));
                 }

@@ -4,12 +4,13 @@ use std::collections::VecDeque;
 
 use foldhash::HashMap;
 
+use super::copies::Copies;
 use super::network::{Arc, ArcId, FAR, Network};
 use super::tails::Tails;
 use super::units::{Cost, CostUnit, to_gain};
 use crate::evidence::{Ledger, Standing};
 use crate::format::number::to_f64;
-use crate::model::{Adjacency, Costs, EventId, NodeId, Place, Scenarios};
+use crate::model::{Adjacency, Costs, EventId, NodeId, Place, Scenarios, StepId};
 use crate::score::{Reach, Scores};
 
 /// A network, and how it maps back to the model.
@@ -18,6 +19,7 @@ pub(super) struct Chart {
     pub network: Network,
     pub unit: CostUnit,
     pub node_of: Vec<NodeId>,
+    /// For each node, the first of its arcs.
     pub arc_of: Vec<Option<ArcId>>,
     /// For each node, whether failed events bar every way to it.
     pub blocked: Vec<bool>,
@@ -39,11 +41,16 @@ impl Terrain<'_> {
     pub fn chart(&self) -> Chart {
         let scenarios = &self.scores.scenarios;
         let max_steps = self.reach.max_steps.unwrap_or(FAR);
-        let is_open =
+        let walkable = scenarios.walkable();
+        let is_usable =
             |node| self.reach.is_testable(node) && self.ledger.standing(node) != Standing::Failed;
-        let arrival = steps_from(scenarios, [(scenarios.start(), 0)], Way::Onward, is_open);
-        let before = |node| arrival[scenarios.node(node).from as usize];
-        let blocked = |node| is_open(node) && before(node) >= max_steps;
+        let is_open = |step| is_usable(walkable.node(step));
+        let arrival = steps_from(scenarios, [(walkable.start, 0)], Way::Onward, is_open);
+        let before = |step| arrival[walkable.step(step).from as usize];
+        let mut blocked: Vec<_> = scenarios.ids().map(is_usable).collect();
+        for step in walkable.ids().filter(|&step| before(step) < max_steps) {
+            blocked[walkable.node(step) as usize] = false;
+        }
 
         let unit = self.cost_unit(&arrival);
         let step_cost =
@@ -54,29 +61,32 @@ impl Terrain<'_> {
                 Some((tail.iter().map(|&event| step_cost(event)).sum(), tail.len() as u32))
             }
             None if !self.to_end => Some((0, 0)),
-            None => (scenarios.model.state(scenarios.state_at(place)).stop > 0.0).then_some((0, 0)),
+            None => scenarios.model.can_stop(scenarios.situation_at(place)).then_some((0, 0)),
         };
-        let places = 0..scenarios.place_count() as Place;
+        let places = 0..walkable.place_count as Place;
         let departure = self.to_end.then(|| {
             let ends = places.clone().filter_map(|place| Some((place, finish(place)?.1)));
             steps_from(scenarios, ends, Way::Back, is_open)
         });
         let after =
-            |node| departure.as_ref().map_or(0, |steps| steps[scenarios.node(node).to as usize]);
+            |step| departure.as_ref().map_or(0, |steps| steps[walkable.step(step).to as usize]);
         let fits =
-            |&node: &NodeId| is_open(node) && before(node).saturating_add(after(node)) < max_steps;
+            |&step: &StepId| is_open(step) && before(step).saturating_add(after(step)) < max_steps;
 
-        let node_of: Vec<NodeId> = scenarios.ids().filter(fits).collect();
+        let steps: Vec<StepId> = walkable.ids().filter(fits).collect();
         let mut arc_of = vec![None; scenarios.len()];
-        (0..).zip(&node_of).for_each(|(arc, &node)| arc_of[node as usize] = Some(arc));
+        for (arc, &step) in (0..).zip(&steps) {
+            arc_of[walkable.node(step) as usize].get_or_insert(arc);
+        }
         // A tree is renumbered, to keep its order without gaps.
         let renumber = |place: Place| match place.checked_sub(1).filter(|_| scenarios.is_tree()) {
             Some(node) => arc_of[node as usize].map_or(0, |arc| arc + 1),
             None => place,
         };
         let (write, usual_step) = (unit.count(self.costs.write), unit.count(self.costs.step));
-        let arc = |&id: &NodeId| {
-            let (node, is_new) = (scenarios.node(id), !self.ledger.has_test(id));
+        let arc = |&step: &StepId| {
+            let (id, node) = (walkable.node(step), walkable.step(step));
+            let is_new = !self.ledger.has_test(id);
             Arc {
                 from: renumber(node.from),
                 to: renumber(node.to),
@@ -87,20 +97,25 @@ impl Terrain<'_> {
         };
         let finish_cost = |place| finish(place).map(|(cost, _)| cost);
         let finish_costs = match scenarios.is_tree() {
-            true => [0]
-                .into_iter()
-                .chain(node_of.iter().map(|node| node + 1))
-                .map(finish_cost)
-                .collect(),
+            true => {
+                [0].into_iter().chain(steps.iter().map(|node| node + 1)).map(finish_cost).collect()
+            }
             false => places.map(finish_cost).collect(),
         };
+        let copies = walkable.has_copies.then(|| {
+            let firsts = steps.iter().filter_map(|&step| arc_of[walkable.node(step) as usize]);
+            let model = scenarios.model;
+            let states = model.situations().map(|at| model.state_in(at).index() as Place);
+            Copies::new(firsts.collect(), states.collect())
+        });
         let network = Network {
+            copies,
             case: unit.count(self.costs.case),
             max_steps,
             is_tree: scenarios.is_tree(),
-            ..Network::new(node_of.iter().map(arc).collect(), scenarios.start(), finish_costs)
+            ..Network::new(steps.iter().map(arc).collect(), walkable.start, finish_costs)
         };
-        let blocked = scenarios.ids().map(blocked).collect();
+        let node_of = steps.into_iter().map(|step| walkable.node(step)).collect();
         Chart { network, unit, node_of, arc_of, blocked, tails }
     }
 
@@ -110,7 +125,7 @@ impl Terrain<'_> {
         let steps = model.events().filter_map(|event| model.event(event).cost()).chain([*step]);
         // No plan needs more than a case for each node, by the shortest way there and on.
         let deepest = arrival.iter().filter(|&&steps| steps != FAR).max().copied().unwrap_or(0);
-        let detours = if model.is_tree { 0 } else { 2 * model.states().len() };
+        let detours = if model.is_tree { 0 } else { 2 * model.situations().len() };
         let longest = f64::from(deepest) + 1.0 + detours as f64;
         let dearest_step = steps.clone().map(to_f64).fold(0.0, f64::max);
         let dearest_case = to_f64(*case) + to_f64(*write) + longest * dearest_step;
@@ -131,7 +146,7 @@ impl Terrain<'_> {
         let tails = Tails::new(scenarios.model, self.skipped_events, step_cost, max_steps);
         let tail = |node: NodeId| {
             let steps_left = max_steps.checked_sub(arrival[node as usize + 1])?;
-            Some((node, tails.cheapest(scenarios.state_at(node + 1), steps_left)?))
+            Some((node, tails.cheapest(scenarios.situation_at(node + 1), steps_left)?))
         };
         let leaves = scenarios.ids().filter(|&node| scenarios.exits(node + 1).is_empty());
         leaves.filter_map(tail).filter(|(_, tail)| !tail.is_empty()).collect()
@@ -149,32 +164,33 @@ fn steps_from(
     scenarios: &Scenarios,
     sources: impl IntoIterator<Item = (Place, u32)>,
     way: Way,
-    is_open: impl Fn(NodeId) -> bool,
+    is_open: impl Fn(StepId) -> bool,
 ) -> Vec<u32> {
-    let mut steps = vec![FAR; scenarios.place_count()];
+    let walkable = scenarios.walkable();
+    let mut steps = vec![FAR; walkable.place_count];
     let mut queue = VecDeque::new();
     for (place, head_start) in sources {
         steps[place as usize] = head_start;
         queue.push_back(place);
     }
-    let ends = |node| match (way, scenarios.node(node)) {
-        (Way::Onward, node) => (node.from as usize, node.to as usize),
-        (Way::Back, node) => (node.to as usize, node.from as usize),
+    let ends = |step| match (way, walkable.step(step)) {
+        (Way::Onward, step) => (step.from as usize, step.to as usize),
+        (Way::Back, step) => (step.to as usize, step.from as usize),
     };
-    let mut relax = |node: NodeId| {
-        let (near, far) = ends(node);
-        let shortens = steps[near].saturating_add(1) < steps[far] && is_open(node);
+    let mut relax = |step: StepId| {
+        let (near, far) = ends(step);
+        let shortens = steps[near].saturating_add(1) < steps[far] && is_open(step);
         shortens.then(|| steps[far] = steps[near] + 1).map(|()| far as Place)
     };
     match (scenarios.is_tree(), way) {
         // A tree's order lets one sweep do.
-        (true, Way::Onward) => scenarios.ids().for_each(|node| _ = relax(node)),
-        (true, Way::Back) => scenarios.ids().rev().for_each(|node| _ = relax(node)),
+        (true, Way::Onward) => walkable.ids().for_each(|step| _ = relax(step)),
+        (true, Way::Back) => walkable.ids().rev().for_each(|step| _ = relax(step)),
         (false, _) => {
-            let nears = scenarios.ids().map(|node| ends(node).0 as Place);
-            let adjacent = Adjacency::new(scenarios.place_count(), nears);
+            let nears = walkable.ids().map(|step| ends(step).0 as Place);
+            let adjacent = Adjacency::new(walkable.place_count, nears);
             while let Some(place) = queue.pop_front() {
-                queue.extend(adjacent[place].iter().filter_map(|&node| relax(node)));
+                queue.extend(adjacent[place].iter().filter_map(|&step| relax(step)));
             }
         }
     }

@@ -6,7 +6,7 @@ use super::problem::{Problem, Search, Tally};
 #[derive(Clone, Debug)]
 pub(super) struct Cover<'p> {
     problem: &'p Problem<'p>,
-    /// How often each arc is taken, and how many covered arcs each group has.
+    /// How often each arc or a copy of it is taken, and how many covered arcs each group has.
     times: Vec<u32>,
     members: Vec<u32>,
     pub tally: Tally,
@@ -34,7 +34,7 @@ impl<'p> Cover<'p> {
 
     #[inline]
     pub fn times(&self, arc: ArcId) -> u32 {
-        self.times[arc as usize]
+        self.times[self.problem.network.first(arc) as usize]
     }
 
     #[inline]
@@ -50,6 +50,7 @@ impl<'p> Cover<'p> {
 
     #[inline]
     fn decides_demand(&self, arc: ArcId, members: u32) -> bool {
+        let arc = self.problem.network.first(arc);
         self.problem.required[arc as usize]
             || self.problem.groups_of(arc).iter().any(|&g| self.members[g as usize] == members)
     }
@@ -61,11 +62,12 @@ impl<'p> Cover<'p> {
     }
 
     pub fn take(&mut self, id: ArcId) {
+        let id = self.problem.network.first(id);
         let arc = self.problem.network.arc(id);
         self.tally.cost += arc.step;
         self.tally.steps += 1;
         self.times[id as usize] += 1;
-        if self.times(id) == 1 {
+        if self.times[id as usize] == 1 {
             self.tally.cost += arc.write;
             self.tally.gain += arc.gain;
             self.unmet -= usize::from(self.problem.required[id as usize]);
@@ -77,11 +79,12 @@ impl<'p> Cover<'p> {
     }
 
     pub fn release(&mut self, id: ArcId) {
+        let id = self.problem.network.first(id);
         let arc = self.problem.network.arc(id);
         self.tally.cost -= arc.step;
         self.tally.steps -= 1;
         self.times[id as usize] -= 1;
-        if self.times(id) == 0 {
+        if self.times[id as usize] == 0 {
             self.tally.cost -= arc.write;
             self.tally.gain -= arc.gain;
             self.unmet += usize::from(self.problem.required[id as usize]);

@@ -5,6 +5,7 @@
 
 mod chart;
 mod conflict;
+mod copies;
 mod cover;
 mod demands;
 mod explain;

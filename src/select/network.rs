@@ -1,5 +1,6 @@
 //! The steps that a new case may take, with what each costs and earns.
 
+use super::copies::Copies;
 use super::units::{Cost, Gain};
 use crate::model::{Adjacency, Place};
 
@@ -34,12 +35,14 @@ pub(super) struct Network {
     pub case: Cost,
     pub max_steps: u32,
     pub is_tree: bool,
+    /// Where guards make several arcs of one event.
+    pub copies: Option<Copies>,
 }
 
 impl Network {
     pub fn new(arcs: Vec<Arc>, start: Place, finish: Vec<Option<Cost>>) -> Self {
         let exits = Adjacency::new(finish.len(), arcs.iter().map(|arc| arc.from));
-        Self { arcs, exits, start, finish, case: 0, max_steps: FAR, is_tree: false }
+        Self { arcs, exits, start, finish, case: 0, max_steps: FAR, is_tree: false, copies: None }
     }
 
     #[inline]
@@ -72,6 +75,6 @@ impl Network {
     }
 
     pub fn total_gain(&self) -> Gain {
-        self.arcs.iter().map(|arc| arc.gain).sum()
+        self.firsts().map(|arc| self.arc(arc).gain).sum()
     }
 }

@@ -30,7 +30,9 @@ impl PartialOrd for Yield {
 pub(super) fn by_yield(network: &Network, mut walks: Vec<Walk>) -> Vec<Walk> {
     // Ties then go by the order of the model, whichever solver found the cases.
     walks.sort_unstable();
-    let steps = (0..).zip(&walks).flat_map(|(case, walk)| walk.iter().map(move |&arc| (arc, case)));
+    let steps = (0..)
+        .zip(&walks)
+        .flat_map(|(case, walk)| walk.iter().map(move |&arc| (network.first(arc), case)));
     let cases_of = Adjacency::from_pairs(network.arcs.len(), steps);
     // A case that takes an arc twice is listed twice in a row.
     let cases_with = |arc: ArcId| cases_of[arc].chunk_by(u32::eq).map(|same| same[0] as usize);
@@ -49,7 +51,8 @@ pub(super) fn by_yield(network: &Network, mut walks: Vec<Walk>) -> Vec<Walk> {
     let (mut covered, mut listed) = (vec![false; network.arcs.len()], Vec::new());
     while let Some(case) = waiting.take_winner() {
         let walk = std::mem::take(&mut walks[case]);
-        for &id in walk.iter().filter(|&&id| !std::mem::replace(&mut covered[id as usize], true)) {
+        let firsts = walk.iter().map(|&id| network.first(id));
+        for id in firsts.filter(|&id| !std::mem::replace(&mut covered[id as usize], true)) {
             let arc = network.arc(id);
             cases_with(id).for_each(|other| waiting.lower(other, arc.gain, arc.write));
         }

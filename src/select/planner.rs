@@ -189,7 +189,8 @@ impl<'s, 'o> Planner<'s, 'o> {
                 || self.demands.all && !self.ledger.has_test(self.chart.node_of[arc as usize])
         };
         let max_cases = cases.map(|most| u32::try_from(most).unwrap_or(u32::MAX));
-        let required = network.ids().map(is_required).collect();
+        let required = network.ids().map(|arc| network.first(arc) == arc && is_required(arc));
+        let required = required.collect();
         Ok(Problem::new(network, goal, max_cases, required, self.open_demands()?))
     }
 

@@ -19,7 +19,8 @@ pub(super) struct Problem<'n> {
     pub network: &'n Network,
     pub goal: Goal,
     pub max_cases: Option<u32>,
-    /// For each arc, whether it must be covered.
+    /// For each arc, whether it must be covered. Here and in `groups`, the first of an event's
+    /// copies stands for all.
     pub required: Vec<bool>,
     /// At least one arc of each must be covered.
     pub groups: Vec<Vec<ArcId>>,
@@ -210,6 +211,11 @@ impl<'p, P> Search<'p, P> {
 
     pub fn is_over(&self) -> bool {
         self.is_proved() || self.deadline.has_passed()
+    }
+
+    /// As [`Self::bound`], but without rounding up to a plan that is only as good as equal.
+    pub fn strict_bound(&self) -> Value {
+        if self.best.is_some() { self.bound.min(self.cutoff() + 1) } else { self.bound() }
     }
 
     /// No plan has a lower value.

@@ -1,19 +1,20 @@
 //! The cheapest way from each state to the end of a session, within a number of steps.
 
 use super::units::Cost;
-use crate::model::{Adjacency, EventId, Model, StateId};
+use crate::model::{Adjacency, EventId, Model, Move, Situation};
 
 /// A way to an end that is cheaper than every shorter one.
 #[derive(Clone, Copy)]
 struct Label {
     steps: u32,
     cost: Cost,
-    first: Option<EventId>,
+    /// The move to make.
+    first: Option<u32>,
 }
 
 pub(super) struct Tails<'m> {
     model: &'m Model,
-    /// For each state, by rising length.
+    /// For each situation, by rising length.
     labels: Vec<Vec<Label>>,
 }
 
@@ -25,22 +26,22 @@ impl<'m> Tails<'m> {
         step_cost: &dyn Fn(EventId) -> Cost,
         max_steps: u32,
     ) -> Self {
-        let targets = model.events().map(|event| model.ends(event).1.index() as u32);
-        let entries = Adjacency::new(model.states().len(), targets);
-        let mut labels = vec![Vec::new(); model.states().len()];
-        let ends = model.states().filter(|&state| model.state(state).stop > 0.0);
-        let mut improved: Vec<(StateId, Cost)> = ends.map(|state| (state, 0)).collect();
-        for (state, _) in &improved {
-            labels[state.index()].push(Label { steps: 0, cost: 0, first: None });
+        let targets = model.moves().map(|id| model.move_at(id).to);
+        let entries = Adjacency::new(model.situations().len(), targets);
+        let mut labels = vec![Vec::new(); model.situations().len()];
+        let ends = model.situations().filter(|&situation| model.can_stop(situation));
+        let mut improved: Vec<(Situation, Cost)> = ends.map(|end| (end, 0)).collect();
+        for &(end, _) in &improved {
+            labels[end as usize].push(Label { steps: 0, cost: 0, first: None });
         }
         let mut steps = 0;
         while !improved.is_empty() && steps < max_steps {
             steps += 1;
             let mut next = Vec::new();
-            for (state, onward) in improved {
-                for event in entries[state.index() as u32].iter().map(|&e| EventId::from(e)) {
-                    let (before, cost) = (model.ends(event).0, onward + step_cost(event));
-                    let known = &mut labels[before.index()];
+            for (situation, onward) in improved {
+                for &id in &entries[situation] {
+                    let Move { event, from: before, .. } = model.move_at(id);
+                    let (known, cost) = (&mut labels[before as usize], onward + step_cost(event));
                     let is_barred = skipped[event.index()] || model.event(event).unknown;
                     if is_barred || known.last().is_some_and(|label| label.cost <= cost) {
                         continue;
@@ -48,23 +49,25 @@ impl<'m> Tails<'m> {
                     if known.pop_if(|label| label.steps == steps).is_none() {
                         next.push(before);
                     }
-                    known.push(Label { steps, cost, first: Some(event) });
+                    known.push(Label { steps, cost, first: Some(id) });
                 }
             }
-            let cheapest = |state: StateId| Some((state, labels[state.index()].last()?.cost));
+            let cheapest = |at: Situation| Some((at, labels[at as usize].last()?.cost));
             improved = next.into_iter().filter_map(cheapest).collect();
         }
         Self { model, labels }
     }
 
-    pub fn cheapest(&self, mut state: StateId, mut most_steps: u32) -> Option<Vec<EventId>> {
+    pub fn cheapest(&self, mut situation: Situation, mut most_steps: u32) -> Option<Vec<EventId>> {
         let mut tail = Vec::new();
         loop {
             let label =
-                self.labels[state.index()].iter().rfind(|label| label.steps <= most_steps)?;
-            let Some(event) = label.first else { return Some(tail) };
-            tail.push(event);
-            (state, most_steps) = (self.model.ends(event).1, label.steps - 1);
+                self.labels[situation as usize].iter().rfind(|label| label.steps <= most_steps)?;
+            let Some(step) = label.first.map(|id| self.model.move_at(id)) else {
+                return Some(tail);
+            };
+            tail.push(step.event);
+            (situation, most_steps) = (step.to, label.steps - 1);
         }
     }
 }

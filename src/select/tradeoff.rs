@@ -1,8 +1,5 @@
 //! Confidence against cost.
 
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::{panic, thread};
-
 use rust_decimal::Decimal;
 
 use super::conflict::{self, PlanError};
@@ -13,6 +10,7 @@ use super::solve::one_at_a_time;
 use super::units::TOLERANCE;
 use crate::diagnostic::Diagnostic;
 use crate::format::number::to_f64;
+use crate::parallel;
 use crate::score::{Ceiling, Scores};
 
 /// Shares of the way from the baseline to the top. They crowd towards it, as costs do.
@@ -107,7 +105,7 @@ fn best_plans(planner: &Planner, levels: &[Target]) -> Result<Vec<Point>, Miss> 
             bound: Some(plan.bound()),
         })
     };
-    let mut points = in_parallel(levels, point).into_iter().collect::<Result<Vec<_>, Miss>>()?;
+    let mut points = parallel::map(levels, point).into_iter().collect::<Result<Vec<_>, Miss>>()?;
     points.sort_by(|a, b| a.cost.total_cmp(&b.cost).then(b.confidence.total_cmp(&a.confidence)));
     points.dedup_by(|next, kept| {
         let is_same = next.cost == kept.cost && next.confidence == kept.confidence;
@@ -134,25 +132,6 @@ fn incremental(planner: &Planner, levels: &[Target], each_case: bool) -> Result<
         (each_case || is_top || shares().any(reaches)).then_some(point)
     });
     Ok(points.collect())
-}
-
-/// Maps on every core, keeping the order.
-fn in_parallel<T: Sync, U: Send>(items: &[T], map: impl Fn(&T) -> U + Sync) -> Vec<U> {
-    let next = AtomicUsize::new(0);
-    let work = || -> Vec<(usize, U)> {
-        let claims = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
-        claims.map_while(|index| Some((index, map(items.get(index)?)))).collect()
-    };
-    let cores = thread::available_parallelism().map_or(1, usize::from);
-    let mut done: Vec<_> = thread::scope(|scope| {
-        let workers: Vec<_> = (0..cores.min(items.len())).map(|_| scope.spawn(work)).collect();
-        workers
-            .into_iter()
-            .flat_map(|w| w.join().unwrap_or_else(|p| panic::resume_unwind(p)))
-            .collect()
-    });
-    done.sort_by_key(|(index, _)| *index);
-    done.into_iter().map(|(_, value)| value).collect()
 }
 
 impl Curve<'_> {

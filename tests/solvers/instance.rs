@@ -4,25 +4,44 @@ use fastrand::Rng;
 use scentree::{Evidence, PlanOptions, Results, Suite};
 use serde_json::{Value, json};
 
+use crate::logic::{Effect, Memory};
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Shape {
     Tree,
     States,
     /// A state model under `importance`.
     Unfolded,
+    /// As those two, with variables.
+    Guarded,
+    GuardedUnfolded,
 }
+
+impl Shape {
+    pub fn is_guarded(self) -> bool {
+        matches!(self, Self::Guarded | Self::GuardedUnfolded)
+    }
+
+    pub fn is_unfolded(self) -> bool {
+        matches!(self, Self::Unfolded | Self::GuardedUnfolded)
+    }
+}
+
+/// A state, and the variables there.
+pub type Spot = (usize, Memory);
 
 #[derive(Clone, Debug)]
 pub struct Event {
     pub id: String,
     pub from: usize,
     pub to: usize,
-    count: u32,
-    impact: f64,
+    pub count: u32,
+    pub impact: f64,
     pub cost: Option<f64>,
     pub tag: Option<&'static str>,
     pub must: bool,
     pub skip: bool,
+    pub effect: Effect,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -84,14 +103,20 @@ impl Instance {
             tag: rng.choice([None, None, None, Some("x"), Some("y"), Some("z")]).flatten(),
             must: chance(rng, 0.04 * spice),
             skip: chance(rng, 0.04 * spice),
+            // The first event has no guard, so that something can happen.
+            effect: match shape.is_guarded() {
+                true => Effect::random(rng, index > 0, seed.is_multiple_of(2)),
+                false => Effect::default(),
+            },
         };
         let mut events: Vec<_> = (0..count).map(event).collect();
         events.iter_mut().for_each(|event| event.skip &= !event.must);
         let walk = |rng: &mut Rng| {
-            let mut place = 0;
+            let mut spot = Spot::default();
             let steps = (0..rng.usize(1..4)).map_while(|_| {
-                let exits: Vec<_> = (0..count).filter(|&e| events[e].from == place).collect();
-                rng.choice(exits).inspect(|&event| place = events[event].to)
+                let (event, next) = rng.choice(moves(&events, spot))?;
+                spot = next;
+                Some(event)
             });
             steps.collect::<Vec<_>>()
         };
@@ -116,7 +141,8 @@ impl Instance {
         let dear = (costs[0] / 2.0 + 2.0 * costs[1] + costs[2]) * count as f64;
         Self {
             shape,
-            risk: shape == Shape::States || shape == Shape::Tree && rng.bool(),
+            risk: matches!(shape, Shape::States | Shape::Guarded)
+                || shape == Shape::Tree && rng.bool(),
             stops: (0..places).map(|_| chance(rng, 0.35)).collect(),
             unknowns: (0..places).map(|_| chance(rng, 0.2)).collect(),
             costs,
@@ -133,12 +159,16 @@ impl Instance {
         }
     }
 
-    pub fn exits(&self, place: usize) -> impl Iterator<Item = usize> {
+    pub fn moves(&self, spot: Spot) -> Vec<(usize, Spot)> {
+        moves(&self.events, spot)
+    }
+
+    fn exits(&self, place: usize) -> impl Iterator<Item = usize> {
         (0..self.events.len()).filter(move |&event| self.events[event].from == place)
     }
 
-    pub fn can_stop(&self, place: usize) -> bool {
-        self.stops[place] || self.exits(place).next().is_none() && !self.unknowns[place]
+    pub fn can_stop(&self, spot: Spot) -> bool {
+        self.stops[spot.0] || self.moves(spot).is_empty() && !self.unknowns[spot.0]
     }
 
     pub fn model(&self) -> String {
@@ -155,6 +185,9 @@ impl Instance {
             model["states"] =
                 (0..self.stops.len()).map(|p| (format!("s{p}"), self.place(p))).collect();
         }
+        if self.shape.is_guarded() {
+            model["variables"] = self.events[0].effect.variables();
+        }
         model.to_string()
     }
 
@@ -167,6 +200,7 @@ impl Instance {
             };
             let own = json!({"id": id, "event": id, "count": count, "impact": impact, "must": must, "skip": skip});
             event.as_object_mut().unwrap().extend(own.as_object().unwrap().clone());
+            self.events[index].effect.write(&mut event);
             cost.iter().for_each(|&cost| event["cost"] = cost.into());
             tag.iter().for_each(|&tag| event["tags"] = tag.into());
             event
@@ -220,4 +254,12 @@ impl Instance {
             Evidence::default().results(Results::load(file("results.json", results)).unwrap());
         evidence.suite(Suite::load(file("suite.json", suite)).unwrap())
     }
+}
+
+/// The events that can happen, each with where it leads.
+fn moves(events: &[Event], (state, memory): Spot) -> Vec<(usize, Spot)> {
+    let exits = events.iter().enumerate().filter(|(_, event)| event.from == state);
+    exits
+        .filter_map(|(index, event)| Some((index, (event.to, event.effect.apply(memory)?))))
+        .collect()
 }

@@ -5,15 +5,17 @@
 
 mod instance;
 mod large;
+mod logic;
 mod oracle;
 
+use std::collections::HashMap;
 use std::ops::Range;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Duration;
 
 use scentree::{Model, PlanError, ScoreOptions, Solver, plan, score};
 
-use crate::instance::{Instance, Shape};
+use crate::instance::{Instance, Shape, Spot};
 use crate::oracle::{Oracle, TOLERANCE};
 
 /// Long enough that no test depends on the speed of the machine.
@@ -33,9 +35,15 @@ fn seeds(usual: u64) -> Range<u64> {
     range.map_or(0..usual, |(from, to)| from.parse().unwrap()..to.parse().unwrap())
 }
 
+/// `None` where the first event's own actions leave their range, and no other can happen.
+fn parse(instance: &Instance) -> Option<Model> {
+    let can_start = instance.moves(Spot::default()).iter().any(|&(event, _)| event == 0);
+    can_start.then(|| Model::parse(&instance.model()).unwrap())
+}
+
 /// Whether there was a plan, and whether it had a case.
 fn hold(instance: &Instance, solver: Solver, limit: Duration, promise: Promise) -> Option<bool> {
-    let model = Model::parse(&instance.model()).unwrap();
+    let model = parse(instance)?;
     let scores = score(&model, &ScoreOptions::default()).unwrap();
     let oracle = Oracle::new(instance, &scores)?;
     let planned = plan(&scores, &instance.options().solver(solver).time_limit(limit));
@@ -121,8 +129,54 @@ fn both_prove_the_best_plan_on_unfolded_models() {
 }
 
 #[test]
+fn both_prove_the_best_plan_on_guarded_models() {
+    for solver in [Solver::Auto, Solver::Ilp] {
+        hold_all(Shape::Guarded, 8, 600, solver, NO_HURRY, Promise::Proved);
+    }
+}
+
+#[test]
+fn both_prove_the_best_plan_on_unfolded_models_with_guards() {
+    for solver in [Solver::Auto, Solver::Ilp] {
+        hold_all(Shape::GuardedUnfolded, 5, 800, solver, NO_HURRY, Promise::Proved);
+    }
+}
+
+#[test]
+fn a_guarded_event_weighs_as_much_as_all_its_copies() {
+    for seed in seeds(500) {
+        let mut instance = Instance::new(Shape::Guarded, 9, seed);
+        instance.unknowns.fill(false);
+        let Some(model) = parse(&instance) else { continue };
+        let mut weights = vec![0.0; instance.events.len()];
+        let mut present = HashMap::from([(Spot::default(), 1.0)]);
+        for _ in 0..100 {
+            for (spot, probability) in std::mem::take(&mut present) {
+                let (moves, count) = (instance.moves(spot), |e: usize| instance.events[e].count);
+                let stops = 2 * u32::from(instance.stops[spot.0]);
+                let all = stops + moves.iter().map(|&(event, _)| count(event)).sum::<u32>();
+                for (event, next) in moves {
+                    let taken = probability * f64::from(count(event)) / f64::from(all);
+                    weights[event] += taken * instance.events[event].impact;
+                    *present.entry(next).or_default() += taken;
+                }
+            }
+        }
+        let scores = score(&model, &ScoreOptions::default()).unwrap();
+        let (gains, total) =
+            (scores.gains().collect::<HashMap<_, _>>(), weights.iter().sum::<f64>());
+        assert_eq!(gains.len(), weights.len());
+        for (event, weight) in instance.events.iter().zip(weights) {
+            assert!((gains[event.id.as_str()] - weight / total).abs() < 1e-9, "seed {seed}");
+        }
+    }
+}
+
+#[test]
 fn greedy_is_valid_everywhere() {
-    for (shape, size) in [(Shape::Tree, 14), (Shape::States, 9), (Shape::Unfolded, 7)] {
+    for (shape, size) in
+        [(Shape::Tree, 14), (Shape::States, 9), (Shape::Unfolded, 7), (Shape::Guarded, 9)]
+    {
         hold_all(shape, size, 800, Solver::Greedy, NO_HURRY, Promise::Valid);
     }
 }
@@ -130,7 +184,7 @@ fn greedy_is_valid_everywhere() {
 #[test]
 fn without_any_time_plans_are_still_valid_and_bounds_true() {
     for solver in [Solver::Auto, Solver::Ilp] {
-        for (shape, size) in [(Shape::Tree, 14), (Shape::States, 9)] {
+        for (shape, size) in [(Shape::Tree, 14), (Shape::States, 9), (Shape::Guarded, 9)] {
             hold_all(shape, size, 500, solver, Duration::ZERO, Promise::Valid);
         }
     }

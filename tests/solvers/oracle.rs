@@ -1,10 +1,11 @@
 //! The rules of planning written down plainly, and the best plan by trying every one.
 
+use std::borrow::Cow;
 use std::collections::{BTreeMap, HashMap};
 
 use scentree::{Plan, Scores};
 
-use crate::instance::{Goal, Instance, Shape};
+use crate::instance::{Goal, Instance, Spot};
 
 pub const TOLERANCE: f64 = 1e-9;
 
@@ -27,8 +28,8 @@ pub struct Outcome {
 
 pub struct Oracle<'i> {
     instance: &'i Instance,
-    /// For each place, its state and its moves.
-    places: Vec<(usize, Vec<Move>)>,
+    /// For each place, its state and variables, and its moves.
+    places: Vec<(Spot, Vec<Move>)>,
     start: usize,
     /// For each node, its event and its gain.
     nodes: Vec<(usize, f64)>,
@@ -50,17 +51,18 @@ impl<'i> Oracle<'i> {
             tested: 0,
             baseline: 0,
         };
-        let is_unfolded = instance.shape == Shape::Unfolded;
-        for state in 0..instance.stops.len() {
-            let step = |event: usize| Move {
-                event,
-                to: instance.events[event].to,
-                node: if is_unfolded { 0 } else { 1 << event },
+        let is_unfolded = instance.shape.is_unfolded();
+        let mut spots = vec![Spot::default()];
+        while let Some(&spot) = spots.get(this.places.len()) {
+            let step = |(event, next)| {
+                spots.extend((!spots.contains(&next)).then_some(next));
+                let to = spots.iter().position(|&known| known == next).unwrap();
+                Move { event, to, node: if is_unfolded { 0 } else { 1 << event } }
             };
-            this.places.push((state, instance.exits(state).map(step).collect()));
+            this.places.push((spot, instance.moves(spot).into_iter().map(step).collect()));
         }
         if is_unfolded {
-            this.start = this.unfold(&[0], "", &|id| gains[id])?;
+            this.start = this.unfold(&[0], "", &gains)?;
         } else {
             this.nodes = instance
                 .events
@@ -88,29 +90,29 @@ impl<'i> Oracle<'i> {
         })
     }
 
-    /// A node is expanded unless its state has occurred on its path before.
+    /// A node is expanded unless its state has occurred on its path before. With variables that
+    /// depends on which of them still matter, so there the scores tell.
     fn unfold(
         &mut self,
         path: &[usize],
         prefix: &str,
-        gain: &dyn Fn(&str) -> f64,
+        gains: &HashMap<Cow<str>, f64>,
     ) -> Option<usize> {
-        let (state, mut moves) = (path[path.len() - 1], Vec::new());
-        for event in self.instance.exits(state) {
-            let (id, next) = (
-                format!("{prefix}{}", self.instance.events[event].id),
-                self.instance.events[event].to,
-            );
-            let node = (self.nodes.len() < 12).then(|| 1 << self.nodes.len())?;
-            self.nodes.push((event, gain(&id)));
-            let to = if path.contains(&next) {
-                next
-            } else {
-                self.unfold(&[path, &[next]].concat(), &format!("{id} > "), gain)?
+        let (spot, mut moves) = self.places[path[path.len() - 1]].clone();
+        for step in &mut moves {
+            let id = format!("{prefix}{}", self.instance.events[step.event].id);
+            step.node = (self.nodes.len() < 12).then(|| 1 << self.nodes.len())?;
+            self.nodes.push((step.event, gains[id.as_str()]));
+            let prefix = format!("{id} > ");
+            let is_expanded = match self.instance.shape.is_guarded() {
+                true => gains.keys().any(|id| id.starts_with(&prefix)),
+                false => !path.contains(&step.to),
             };
-            moves.push(Move { event, to, node });
+            if is_expanded {
+                step.to = self.unfold(&[path, &[step.to]].concat(), &prefix, gains)?;
+            }
         }
-        self.places.push((state, moves));
+        self.places.push((spot, moves));
         Some(self.places.len() - 1)
     }
 

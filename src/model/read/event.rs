@@ -20,6 +20,9 @@ pub(super) struct ReadEvent<'d> {
     pub stop: Option<Node<'d>>,
     pub parent: Option<Node<'d>>,
     pub to: Option<Node<'d>>,
+    pub guard: Option<Node<'d>>,
+    pub actions: Option<Node<'d>>,
+    pub origin: Option<Node<'d>>,
 }
 
 impl<'d> Reader<'d> {
@@ -28,24 +31,31 @@ impl<'d> Reader<'d> {
         let errors = place.document().error_count();
         #[rustfmt::skip]
         let [id, name, probability, utility, parent, events, to, count, impact, unknown, state, stop,
-             cost, members, tags, must, skip, findings, expect, output, description, unreviewed] =
+             cost, members, tags, must, skip, findings, expect, output, description, unreviewed,
+             guard, actions, origin] =
             place.fields("an event", [
             "id", "event", "probability", "utility", "parent", "events", "to", "count", "impact",
             "unknown", "state", "stop", "cost", "members", "tags", "must", "skip", "findings",
-            "expect", "output", "description", "unreviewed",
+            "expect", "output", "description", "unreviewed", "guard", "actions", "origin",
         ]);
         let chance = match probability.or(count) {
             // The key may be there, misspelt.
             None if place.document().error_count() > errors => Chance::Unreadable,
             _ => Chance::read(probability, count),
         };
+        if self.model.is_tree {
+            let help = "only a state model has guards, actions and origins";
+            refuse_keys([guard, actions, origin], "an event of a tree", help);
+        }
         let is_set = |node: Option<Node>| node.and_then(Node::flag).unwrap_or(false);
         let unreviewed = is_set(unreviewed);
         let (unknown, is_must, is_skipped) = (is_set(unknown), is_set(must), is_set(skip));
         if unknown {
             let must = must.filter(|_| is_must);
             let events = events.filter(|events| events.items().len() > 0);
-            for node in [must, events, to, stop, findings, expect, output].into_iter().flatten() {
+            for node in
+                [must, events, to, stop, findings, expect, output, actions].into_iter().flatten()
+            {
                 node.key().error(
                     format!("an unknown class cannot have {}", node.label()),
                     "remove it: such a class ends the session, and is never tested",
@@ -83,13 +93,26 @@ impl<'d> Reader<'d> {
                         description: description.and_then(Node::text).map(str::to_owned),
                         script,
                         unreviewed,
+                        ..Details::default()
                     })
                 },
             ),
         };
         self.places.push(place);
         self.written_ids.push(event.id);
-        ReadEvent { event, chance, utility, state, events, stop, parent, to }
+        ReadEvent {
+            event,
+            chance,
+            utility,
+            state,
+            events,
+            stop,
+            parent,
+            to,
+            guard,
+            actions,
+            origin,
+        }
     }
 
     /// Checks the events of one state together, and gives each its probability.

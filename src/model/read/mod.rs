@@ -3,15 +3,18 @@
 mod chance;
 mod event;
 mod ids;
+mod origin;
 mod states;
 mod tree;
 mod utility;
+mod variables;
 
 use std::path::Path;
 
 use petgraph::graph::DiGraph;
 
 use self::utility::Attributes;
+use self::variables::Written;
 use super::costs::Costs;
 use super::graph::{EventId, Measure, Model, StateId};
 use super::ids::IdHash;
@@ -43,13 +46,18 @@ impl Model {
     }
 
     pub(crate) fn from_document(document: Document, path: Option<&Path>) -> Result<Self, Error> {
-        let model = read(document.root());
+        let model = read(document.root()).map(|reader| reader.model);
         let (model, warnings) = document.finish(model)?;
         Ok(Self { warnings, path: path.map(Path::to_owned), ..model })
     }
+
+    /// The variable with the most values, where a model is refused for expanding too far.
+    pub(crate) fn runaway_variable(document: &Document) -> Option<String> {
+        read(document.root())?.runaway
+    }
 }
 
-fn read(file: Node) -> Option<Model> {
+fn read(file: Node) -> Option<Reader> {
     const SHAPES: &str = "a tree has `root`, and a state model has `start` and `states`";
     if !file.is_map() {
         return file.refuse("this is not a model", SHAPES);
@@ -63,9 +71,9 @@ fn read(file: Node) -> Option<Model> {
     }
     #[rustfmt::skip]
     let [_, name, description, measure, learning, cost, attributes, max_steps,
-         horizon, cutoff, visits, root, nodes, start, states] = file.fields("a model", [
+         horizon, cutoff, visits, root, nodes, start, states, variables] = file.fields("a model", [
         "version", "name", "description", "measure", "learning", "cost", "attributes", "max_steps",
-        "horizon", "cutoff", "visits", "root", "nodes", "start", "states",
+        "horizon", "cutoff", "visits", "root", "nodes", "start", "states", "variables",
     ]);
     description.map(Node::text);
     let is_tree = root.or(nodes).is_some();
@@ -87,20 +95,24 @@ fn read(file: Node) -> Option<Model> {
         is_tree,
         start: StateId::new(0),
         graph: DiGraph::new(),
+        expansion: None,
+        origins: Default::default(),
         texts: Default::default(),
         ids: Default::default(),
         path: None,
         warnings: Vec::new(),
     };
-    let (attributes, (places, written_ids, default_ids)) =
+    let (attributes, (places, written_ids, default_ids, effects)) =
         (Attributes::read(attributes), Default::default());
-    let mut reader = Reader { model, attributes, places, written_ids, default_ids };
+    let mut reader =
+        Reader { model, attributes, places, written_ids, default_ids, effects, runaway: None };
     match (is_tree, start.or(states)) {
         (true, None) => {
             for key in [horizon, cutoff, visits].into_iter().flatten().map(Node::key) {
                 let message = format!("`{}` has no effect on a tree", key.scalar()?);
                 key.warn(message, "remove it; `max_steps` limits the length of a case");
             }
+            event::refuse_keys([variables], "a tree", "only a state model has variables");
             reader.read_tree(file, root, nodes);
         }
         (false, Some(_)) => reader.read_states(file, start, states),
@@ -110,7 +122,8 @@ fn read(file: Node) -> Option<Model> {
         (false, None) => return file.refuse("the model has no events", SHAPES),
     }
     reader.index_default_ids();
-    Some(reader.model)
+    reader.read_variables(file, variables.filter(|_| !is_tree));
+    Some(reader)
 }
 
 /// A model under construction. A value with a mistake gets a stand-in, so that reading goes on.
@@ -121,4 +134,7 @@ struct Reader<'d> {
     places: Vec<Node<'d>>,
     written_ids: Vec<Option<Span>>,
     default_ids: Vec<(IdHash, EventId)>,
+    /// Of the events that have a guard or actions.
+    effects: Vec<Written<'d>>,
+    runaway: Option<String>,
 }

@@ -60,15 +60,18 @@ impl<'d> Reader<'d> {
     }
 
     fn read_state(&mut self, name: &str, place: Node<'d>) -> Draft<'d> {
-        let [utility, events, stop, expect, output, description] = place
-            .fields("a state", ["utility", "events", "stop", "expect", "output", "description"]);
+        let [utility, events, stop, expect, output, description, origin] = place.fields(
+            "a state",
+            ["utility", "events", "stop", "expect", "output", "description", "origin"],
+        );
         description.map(Node::text);
-        self.model.graph.add_node(State {
+        let state = self.model.graph.add_node(State {
             name: Some(self.model.texts.add(name)),
             utility: utility.and_then(|node| self.attributes.utility(node)).unwrap_or_default(),
             stop: 1.0,
             observations: 0.0,
         });
+        origin.into_iter().for_each(|origin| self.read_vertices(state, origin));
         let stop = stop.filter(|stop| !stop.is_null());
         Draft { place, events, stop, script: Script::read(None, expect, output) }
     }
@@ -81,6 +84,10 @@ impl<'d> Reader<'d> {
             let target = self.target(place, &mut read, all).unwrap_or(state);
             let event = self.model.graph.add_edge(state, target, read.event);
             self.note_path(event, path);
+            if read.guard.or(read.actions).is_some() {
+                self.read_effect(event, read.guard, read.actions);
+            }
+            read.origin.and_then(|origin| self.read_passage(event, origin));
             if name.starts_with("tag:") && self.model.event(event).id.is_none() {
                 place.error("this event's id would start with `tag:`", "give it an `id`");
             }

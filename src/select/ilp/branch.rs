@@ -71,7 +71,7 @@ impl<'p> BranchAndCut<'p> {
         };
         let mut this = Self {
             handles: root.iter().map(|(handle, _)| handle).collect(),
-            splitter: Splitter::new(circulation.arcs.len()),
+            splitter: Splitter::new(search.problem.network.arcs.len()),
             circulation,
             routes,
             waiting: BTreeMap::new(),
@@ -81,9 +81,7 @@ impl<'p> BranchAndCut<'p> {
             effort,
         };
         let hint = this.explore(root, usize::MAX, search).map(|root| {
-            let values = values(&root);
-            let wanted =
-                this.circulation.arcs.iter().map(|&(first, _)| values[first] >= 0.5).collect();
+            let wanted = this.circulation.wanted(&values(&root));
             Hint { wanted, price: this.circulation.selection.price(&root) }
         });
         search.raise_bound(this.bound());

@@ -1,5 +1,7 @@
 //! Finds sets of places that a fractional plan covers without getting there, by maximum flow.
 
+use indexmap::IndexSet;
+
 use super::program::{Row, Sum, Var};
 use crate::model::Adjacency;
 
@@ -56,8 +58,9 @@ impl Connection {
                 .iter()
                 .flat_map(|&node| &self.entries[node])
                 .map(|&l| self.links[l as usize]);
-            let entering =
-                Sum::of(entering.filter(|l| inside.binary_search(&l.from).is_err()).map(|l| l.var));
+            let entering = entering.filter(|link| inside.binary_search(&link.from).is_err());
+            // Links may share a variable. It is whole, so counting it once is true, and tighter.
+            let entering = Sum::of(entering.map(|link| link.var).collect::<IndexSet<_>>());
             let unreached = arcs.filter(|&link| value(link) > arrives + VIOLATION);
             rows.extend(
                 unreached.map(|link| {

@@ -48,7 +48,7 @@ pub(crate) fn solve(layers: &[Vec<ArcId>], most_nodes: u64, search: &mut Search<
         for &(arc, var) in layer {
             let opening = if number == 0 { network.case } else { 0 };
             cost.add(var, (network.arc(arc).step + opening) as f64);
-            times[arc as usize].add(var, 1.0);
+            times[network.first(arc) as usize].add(var, 1.0);
             ending.entry(network.arc(arc).to).or_default().add(var, 1.0);
         }
         for &(arc, var) in vars.get(number + 1).into_iter().flatten() {
@@ -61,9 +61,8 @@ pub(crate) fn solve(layers: &[Vec<ArcId>], most_nodes: u64, search: &mut Search<
     }
     // Each case covers something of its own, so there are no more of them than arcs.
     let most_cases = problem.max_cases.map_or(network.arcs.len() as f64, f64::from);
-    for ((times, covered), arc) in
-        times.into_iter().zip(selection.covered.iter().flatten()).zip(&network.arcs)
-    {
+    for ((times, covered), arc) in times.into_iter().zip(&selection.covered).zip(&network.arcs) {
+        let Some(covered) = covered else { continue };
         if arc.write > 0 {
             let most = most_cases * times.0.len() as f64;
             program.rows.push(Sum(vec![(*covered, most)]).plus(-1.0, &times).at_least(0.0));

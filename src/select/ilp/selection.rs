@@ -19,7 +19,7 @@ const LARGEST_COST: f64 = 1e6;
 pub(super) struct Selection<'p> {
     pub problem: &'p Problem<'p>,
     pub program: Program,
-    /// `None` for an arc that is ruled out.
+    /// `None` for an arc that is ruled out, or is not the first copy of its event.
     pub covered: Vec<Option<Var>>,
     /// The problem's value for each unit of the objective.
     scale: f64,
@@ -34,7 +34,8 @@ impl<'p> Selection<'p> {
         let var = |arc| {
             let (may_cover, may_leave) = choices(arc);
             let min = f64::from(!may_leave || problem.required[arc as usize]);
-            may_cover.then(|| program.var(Domain { min, ..Domain::BINARY }))
+            let has_var = may_cover && problem.network.first(arc) == arc;
+            has_var.then(|| program.var(Domain { min, ..Domain::BINARY }))
         };
         let covered = problem.network.ids().map(var).collect();
         Self { problem, program, covered, scale: 1.0, goal_row: None }

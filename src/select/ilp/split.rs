@@ -2,6 +2,7 @@
 
 use super::circulation::Circulation;
 use super::program::{Row, Sum, Var};
+use crate::select::network::ArcId;
 
 const WHOLE_ENOUGH: f64 = 1e-6;
 
@@ -44,30 +45,32 @@ impl Splitter {
             return Some(round(circulation.cases));
         }
         let arcs = &circulation.selection.problem.network.arcs;
-        let distances = |arc: usize| {
-            let (first, again) = circulation.arcs[arc];
-            [values[first] + values[again], 1.0 - values[first]]
+        let distances = |(arc, covered): (usize, Var)| {
+            [circulation.times(&(arc as ArcId)).map(|var| values[var]).sum(), 1.0 - values[covered]]
         };
         // No row ties the later steps of an arc to its writing; this branching does.
-        let is_undecided = |&arc: &usize| {
+        let is_undecided = |&(arc, covered): &(usize, Var)| {
             let evades_writing =
-                arcs[arc].write > 0 && distances(arc).iter().all(|&d| d > WHOLE_ENOUGH);
-            evades_writing || is_split(&circulation.arcs[arc].0)
+                arcs[arc].write > 0 && distances((arc, covered)).iter().all(|&d| d > WHOLE_ENOUGH);
+            evades_writing || is_split(&covered)
         };
-        let promise = |&arc: &usize| {
-            let sides = self.rises[arc].iter().zip(distances(arc));
+        let promise = |&(arc, covered): &(usize, Var)| {
+            let sides = self.rises[arc].iter().zip(distances((arc, covered)));
             sides
                 .map(|(&(sum, count), d)| d * (sum + 1.0) / f64::from(count + 1) + 1e-3)
                 .product::<f64>()
         };
-        let undecided = (0..arcs.len()).filter(is_undecided);
-        let Some(arc) = undecided.max_by(|a, b| promise(a).total_cmp(&promise(b))) else {
+        let covered = circulation.selection.covered.iter().enumerate();
+        let undecided = covered.filter_map(|(arc, var)| Some((arc, (*var)?))).filter(is_undecided);
+        let Some((arc, covered)) = undecided.max_by(|a, b| promise(a).total_cmp(&promise(b)))
+        else {
             return (0..values.len()).find(is_split).map(round);
         };
-        let ((first, again), [down, up]) = (circulation.arcs[arc], distances(arc));
+        let (times, [down, up]) =
+            (Sum::of(circulation.times(&(arc as ArcId))), distances((arc, covered)));
         Some([
-            Branch { row: Sum::of([first, again]).at_most(0.0), moved: Some((arc, 0, down)) },
-            Branch { row: Sum::of([first]).at_least(1.0), moved: Some((arc, 1, up)) },
+            Branch { row: times.at_most(0.0), moved: Some((arc, 0, down)) },
+            Branch { row: Sum::of([covered]).at_least(1.0), moved: Some((arc, 1, up)) },
         ])
     }
 }

@@ -157,7 +157,9 @@ impl<'p> Annealer<'p> {
         let lengths = network.ids().map(length).collect();
         // Even an arc that is covered for now, if it is demanded or earns half of what it costs.
         let may_pay = |&id: &ArcId| {
-            let is_demanded = problem.required[id as usize] || !problem.groups_of(id).is_empty();
+            let first = network.first(id);
+            let is_demanded =
+                problem.required[first as usize] || !problem.groups_of(first).is_empty();
             let arc = network.arc(id);
             is_demanded
                 || arc.gain > 0
@@ -175,7 +177,7 @@ fn step_unit(problem: &Problem, cover: &Cover) -> f64 {
 /// What gain is worth in cost, judging by the lighter arcs that a plan near the goal covers.
 pub(super) fn guess_price(problem: &Problem, walks: &[Walk]) -> f64 {
     let (cover, network) = (Cover::new(problem, walks), problem.network);
-    let covered = network.ids().filter(|&id| cover.has(id)).map(|id| network.arc(id).gain);
+    let covered = network.firsts().filter(|&id| cover.has(id)).map(|id| network.arc(id).gain);
     let mut gains: Vec<_> = covered.filter(|&gain| gain > 0).collect();
     gains.sort_unstable();
     let light = gains.get(gains.len() / 8).copied().unwrap_or(network.total_gain());

@@ -1,5 +1,6 @@
 //! What circulations say about a problem: bounds, and where good plans lie.
 
+use super::greedy;
 use super::postman::{self, Tariff};
 use super::split::Traffic;
 use crate::select::network::{ArcId, Walk};
@@ -40,7 +41,7 @@ impl Hint {
 pub(super) fn cover_required(routes: &Routes, search: &mut Search<Vec<Walk>>) {
     let Problem { network, required, max_cases, .. } = search.problem;
     let cases = (postman::least_cases(network, required), *max_cases);
-    let Some(traffic) = postman::covering(network, required, cases, |_| 0) else {
+    let Some(traffic) = postman::covering(network, &search.problem.forced(), cases, |_| 0) else {
         return search.raise_bound(IMPOSSIBLE);
     };
     let writing = network.arcs.iter().zip(required).filter(|(_, r)| **r).map(|(arc, _)| arc.write);
@@ -50,11 +51,16 @@ pub(super) fn cover_required(routes: &Routes, search: &mut Search<Vec<Walk>>) {
         Goal::Spend(budget) if cost > budget => search.raise_bound(IMPOSSIBLE),
         Goal::Spend(_) => {}
     }
-    search.offer_walks(traffic.into_cases(network, routes));
+    let cases = traffic.into_cases(network, routes);
+    search.offer_walks(match network.copies {
+        // The flow is not made to take events that have a choice of arcs.
+        Some(_) => greedy::complete(search.problem, routes, cases),
+        None => cases,
+    });
 }
 
 /// Relaxes the goal with a price on gain, and searches for the price with the best bound. This is
-/// looser than the linear program, but scales to any model.
+/// looser than the linear program, but scales to any model. It would pay each copy of an event.
 pub(super) fn relax_goal(first_price: f64, search: &mut Search<Vec<Walk>>) -> Option<Hint> {
     const ROUNDS: usize = 12;
     let problem = search.problem;

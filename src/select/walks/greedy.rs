@@ -80,6 +80,18 @@ impl Greedy<'_> {
         to_share(useful) + if self.cover.is_demanded(arc) { DEMANDED } else { 0.0 }
     }
 
+    /// The step before an arc, on the best way to it.
+    fn previous(&self, arc: ArcId) -> Option<ArcId> {
+        self.labels[self.problem.network.arc(arc).from as usize].last
+    }
+
+    /// Whether the best way to an arc has earned its credit already.
+    fn has_copy_before(&self, arc: ArcId) -> bool {
+        let network = self.problem.network;
+        let mut way = std::iter::successors(self.previous(arc), |&arc| self.previous(arc));
+        network.is_copied(arc) && way.any(|step| network.first(step) == network.first(arc))
+    }
+
     /// The steps with the best yield after `walk`, or at the start of a new case.
     fn best_way(&mut self, walk: &[ArcId]) -> Option<(f64, Walk)> {
         let network = self.problem.network;
@@ -96,7 +108,8 @@ impl Greedy<'_> {
             let here = self.labels[place as usize];
             for &id in &network.exits[place] {
                 seen += 1;
-                let (arc, is_new) = (network.arc(id), !self.cover.has(id));
+                let arc = network.arc(id);
+                let is_new = !self.cover.has(id) && !self.has_copy_before(id);
                 let worth = if is_new { self.worth(id) } else { 0.0 };
                 let cost = here.cost + arc.step + if is_new { arc.write } else { 0 };
                 let label = Label {
@@ -130,8 +143,8 @@ impl Greedy<'_> {
             }
         }
         let (yields, last) = best?;
-        let previous = |&arc: &ArcId| self.labels[network.arc(arc).from as usize].last;
-        let mut steps: Walk = std::iter::successors(Some(last), previous).collect();
+        let mut steps: Walk =
+            std::iter::successors(Some(last), |&arc| self.previous(arc)).collect();
         steps.reverse();
         Some((yields, steps))
     }

@@ -124,6 +124,9 @@ fn improve(
     if let Some(mut program) = program.filter(|_| network.arcs.len() <= effort.branching_arcs) {
         program.resume(effort.branching, search);
     }
+    if network.arcs.len() > effort.branching_arcs && !search.is_over() {
+        bound_without_guards(Solver::Auto, search);
+    }
     for heat in [HOT, WARM, WARM] {
         cool(None, heat, search);
     }
@@ -140,10 +143,19 @@ fn bound_by_flows(routes: &Routes, first: &[Walk], search: &mut WalkSearch) -> O
     if problem.required.contains(&true) && !search.is_proved() {
         flow_bounds::cover_required(routes, search);
     }
+    bound_without_guards(Solver::Greedy, search);
     match problem.goal {
-        Goal::Reach(0) => Some(Hint { wanted: problem.required.clone(), price: None }),
-        _ if search.is_proved() => None,
+        Goal::Reach(0) => Some(Hint { wanted: problem.forced(), price: None }),
+        _ if search.is_proved() || problem.network.copies.is_some() => None,
         _ => flow_bounds::relax_goal(anneal::guess_price(problem, first), search),
+    }
+}
+
+/// Raises the bound to that of the model as written, which may be far smaller than its expansion.
+fn bound_without_guards(solver: Solver, search: &mut WalkSearch) {
+    if let Some(network) = search.problem.network.unguarded().filter(|_| !search.is_proved()) {
+        let problem = search.problem.on(&network);
+        search.raise_bound(solve(&problem, solver, search.deadline).strict_bound());
     }
 }
 

@@ -1,0 +1,115 @@
+//! The graph that sessions really walk. Without variables it is the model as written.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use super::adjacency::Adjacency;
+use super::graph::{EventId, Model, StateId};
+
+/// A state, together with the values of the variables that still matter there.
+pub(crate) type Situation = u32;
+
+/// An event in a situation that allows it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Move {
+    pub event: EventId,
+    pub from: Situation,
+    pub to: Situation,
+}
+
+impl Model {
+    /// Whether variables decide which events can happen.
+    pub(crate) fn is_guarded(&self) -> bool {
+        self.expansion.is_some()
+    }
+
+    pub(crate) fn situations(&self) -> Range<Situation> {
+        0..self.expansion.as_ref().map_or(self.states().len(), |it| it.states.len()) as Situation
+    }
+
+    pub(crate) fn first_situation(&self) -> Situation {
+        if self.is_guarded() { 0 } else { self.start.index() as Situation }
+    }
+
+    #[inline]
+    pub(crate) fn state_in(&self, situation: Situation) -> StateId {
+        self.expansion.as_ref().map_or(situation.into(), |it| it.states[situation as usize])
+    }
+
+    pub(crate) fn moves(&self) -> Range<u32> {
+        0..self.expansion.as_ref().map_or(self.events().len(), |it| it.moves.len()) as u32
+    }
+
+    #[inline]
+    pub(crate) fn move_at(&self, id: u32) -> Move {
+        if let Some(expansion) = &self.expansion {
+            return expansion.moves[id as usize];
+        }
+        let (from, to) = self.ends(id.into());
+        Move { event: id.into(), from: from.index() as Situation, to: to.index() as Situation }
+    }
+
+    /// Where an event of the situation's state leads, unless the variables rule it out.
+    pub(crate) fn after(&self, situation: Situation, event: EventId) -> Option<Situation> {
+        let Some(expansion) = &self.expansion else {
+            return Some(self.ends(event).1.index() as Situation);
+        };
+        let exits = &expansion.exits[situation];
+        let at = exits.binary_search_by_key(&event, |&id| self.move_at(id).event).ok()?;
+        Some(self.move_at(exits[at]).to)
+    }
+
+    /// Whether a session can end here, as it must where guards hide every event.
+    pub(crate) fn can_stop(&self, situation: Situation) -> bool {
+        self.state(self.state_in(situation)).stop > 0.0
+            || self.expansion.as_ref().is_some_and(|it| it.exits[situation].is_empty())
+    }
+}
+
+/// The moves from each situation, and how likely they are.
+pub(super) struct Course<'m> {
+    model: &'m Model,
+    exits: Cow<'m, Adjacency>,
+    /// For each situation, the probability that its guards leave. Empty without guards.
+    left: Vec<f64>,
+}
+
+impl<'m> Course<'m> {
+    pub fn new(model: &'m Model) -> Self {
+        let Some(expansion) = &model.expansion else {
+            let origins = model.moves().map(|id| model.move_at(id).from);
+            let exits = Cow::Owned(Adjacency::new(model.states().len(), origins));
+            return Self { model, exits, left: Vec::new() };
+        };
+        let mut left: Vec<_> = expansion.states.iter().map(|&it| model.state(it).stop).collect();
+        for step in &expansion.moves {
+            left[step.from as usize] += model.event(step.event).probability;
+        }
+        Self { model, exits: Cow::Borrowed(&expansion.exits), left }
+    }
+
+    pub fn exits(&self, situation: Situation) -> &[u32] {
+        &self.exits[situation]
+    }
+
+    /// The probability of hidden events goes to the others, in proportion to their own.
+    #[inline]
+    pub fn probability(&self, step: Move) -> f64 {
+        let written = self.model.event(step.event).probability;
+        match self.left.get(step.from as usize) {
+            None => written,
+            Some(0.0) => 1.0 / self.exits(step.from).len() as f64,
+            Some(left) => written / left,
+        }
+    }
+
+    /// The probability that a session ends here.
+    pub fn stop(&self, situation: Situation) -> f64 {
+        let written = self.model.state(self.model.state_in(situation)).stop;
+        match self.left.get(situation as usize) {
+            None => written,
+            Some(0.0) => f64::from(self.exits(situation).is_empty()),
+            Some(left) => written / left,
+        }
+    }
+}

@@ -1,0 +1,50 @@
+//! How often a session is expected to take each event of a state model, within the horizon.
+
+use super::course::Course;
+use super::graph::Model;
+use super::scenarios::{Node, Place};
+
+/// A node for each of the model's moves.
+pub(super) fn move_nodes(model: &Model) -> Vec<Node> {
+    // Below this a float turns subnormal, and slow.
+    const NEGLIGIBLE: f64 = 1e-290;
+    let course = Course::new(model);
+    let moves = model.moves().map(|id| model.move_at(id));
+    let probabilities: Vec<_> = moves.clone().map(|step| course.probability(step)).collect();
+    let mut nodes: Vec<_> = moves
+        .map(|it| Node { event: it.event, from: it.from, to: it.to, frequency: 0.0 })
+        .collect();
+    // The places where a session may be after each step, with their probabilities.
+    let mut present = vec![(model.first_situation(), 1.0)];
+    let mut arriving = vec![0.0; model.situations().len()];
+    for _ in 0..model.limits.horizon {
+        let mut reached = Vec::new();
+        for (place, probability) in present {
+            for &id in course.exits(place) {
+                let node = &mut nodes[id as usize];
+                let taken = probability * probabilities[id as usize];
+                node.frequency += taken;
+                if taken > NEGLIGIBLE {
+                    if arriving[node.to as usize] == 0.0 {
+                        reached.push(node.to);
+                    }
+                    arriving[node.to as usize] += taken;
+                }
+            }
+        }
+        let leave = |place: Place| (place, std::mem::take(&mut arriving[place as usize]));
+        present = reached.into_iter().map(leave).collect();
+    }
+    nodes
+}
+
+/// A node for each written event, which is taken whenever one of its `copies` is.
+pub(super) fn event_nodes(model: &Model, copies: &[Node]) -> Vec<Node> {
+    let node = |event| {
+        let (from, to) = model.ends(event);
+        Node { event, from: from.index() as Place, to: to.index() as Place, frequency: 0.0 }
+    };
+    let mut nodes: Vec<_> = model.events().map(node).collect();
+    copies.iter().for_each(|copy| nodes[copy.event.index()].frequency += copy.frequency);
+    nodes
+}

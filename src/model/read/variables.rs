@@ -1,0 +1,205 @@
+//! Variables, and the guards and actions of events.
+
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+
+use serde_json::Value as Json;
+
+use super::Reader;
+use crate::diagnostic::{Diagnostic, did_you_mean};
+use crate::expr::{self, Action, Expr, Kinds, Symbols, Value};
+use crate::format::Node;
+use crate::model::graph::EventId;
+use crate::model::variables::{Effect, Expansion, Logic, MOST_SITUATIONS, Overflow, Variable};
+
+/// Finding where each matters takes a pass over the model.
+const MOST_VARIABLES: usize = 1_000;
+
+/// An event's guard and actions, each with its place.
+pub(super) struct Written<'d> {
+    event: EventId,
+    guard: Option<(Expr, Node<'d>)>,
+    actions: Vec<(Action, Node<'d>)>,
+}
+
+struct Declared<'d> {
+    place: Node<'d>,
+    name: &'d str,
+    start: Option<Action>,
+    range: Option<RangeInclusive<f64>>,
+}
+
+impl<'d> Reader<'d> {
+    pub(super) fn read_effect(
+        &mut self,
+        event: EventId,
+        guard: Option<Node<'d>>,
+        actions: Option<Node<'d>>,
+    ) {
+        let details = self.model.graph[event].details.get_or_insert_default();
+        let mut written = Written { event, guard: None, actions: Vec::new() };
+        if let Some((place, text)) = guard.and_then(|place| Some((place, place.name()?))) {
+            details.guard = Some(text.to_owned());
+            written.guard = reported(place, expr::parse(text)).map(|guard| (guard, place));
+        }
+        for place in actions.into_iter().flat_map(Node::one_or_more) {
+            for statement in expr::statements(place.text().unwrap_or_default()) {
+                details.actions.push(statement.to_owned());
+                let action = reported(place, expr::parse_action(statement));
+                written.actions.extend(action.map(|action| (action, place)));
+            }
+        }
+        self.effects.push(written);
+    }
+
+    /// Checks the guards and actions against the variables and, if the file is sound, expands it.
+    pub(super) fn read_variables(&mut self, file: Node<'d>, variables: Option<Node<'d>>) {
+        if variables.is_none() && self.effects.is_empty() {
+            return;
+        }
+        let Some((declared, mut symbols)) = declarations(variables) else { return };
+        self.check_effects(&declared, &symbols);
+        if file.document().error_count() > 0 {
+            return;
+        }
+        let logic = self.bind(&declared, &mut symbols);
+        match logic.restricts().then(|| Expansion::new(&self.model, &logic)) {
+            None => {}
+            Some(Ok(expansion)) => {
+                self.check_expansion(&expansion, file.get("start").unwrap_or(file));
+                self.model.expansion = Some(Arc::new(expansion));
+            }
+            Some(Err(Overflow { variable, values })) => {
+                let culprit = declared.get(variable).filter(|_| values > 2);
+                self.runaway = culprit.map(|culprit| culprit.name.to_owned());
+                let (place, help) = match culprit {
+                    Some(Declared { place, name, .. }) => {
+                        let cause = format!("`{name}` takes {values} values or more");
+                        (*place, format!("{cause}; bound it: `{{start: 0, min: 0, max: 5}}`"))
+                    }
+                    None => (variables.unwrap_or(file), "use fewer, or split the model".into()),
+                };
+                let limit = format!("{MOST_SITUATIONS} states, or ten times as many events");
+                place.key().error(format!("the variables expand the model past {limit}"), help);
+            }
+        }
+    }
+
+    fn check_effects(&self, declared: &[Declared], symbols: &Symbols) {
+        let starts = declared.iter().filter_map(|variable| variable.start.as_ref());
+        let actions = self.effects.iter().flat_map(|written| &written.actions);
+        let kinds = Kinds::of(starts.chain(actions.clone().map(|(action, _)| action)));
+        let check_names = |names: Vec<String>| {
+            let Some(name) = names.iter().find(|name| !symbols.names.contains(*name)) else {
+                return Ok(());
+            };
+            let help = did_you_mean(name, &symbols.names).unwrap_or_else(|| {
+                "give it a first value under the model's `variables`, or put a text in quotes"
+                    .into()
+            });
+            Err(Diagnostic::error(format!("there is no variable `{name}`")).with_help(help))
+        };
+        for (guard, place) in self.effects.iter().filter_map(|written| written.guard.as_ref()) {
+            reported(*place, check_names(guard.variables()).and(kinds.check_condition(guard)));
+        }
+        for (action, place) in actions {
+            let names = [vec![action.target.clone()], action.value.variables()].concat();
+            reported(*place, check_names(names).and(kinds.check_action(action)));
+        }
+    }
+
+    fn bind(&self, declared: &[Declared], symbols: &mut Symbols) -> Logic {
+        let mut effects: Vec<_> = self.model.events().map(|_| Effect::default()).collect();
+        for Written { event, guard, actions } in &self.effects {
+            effects[event.index()] = Effect {
+                guard: guard.as_ref().map(|(guard, _)| symbols.bind(guard)),
+                actions: actions.iter().map(|(action, _)| symbols.bind_action(action)).collect(),
+            };
+        }
+        let variable = |Declared { start, range, .. }: &Declared| {
+            let constant = |start: &Action| symbols.bind(&start.value).value(&Vec::new());
+            Variable {
+                start: start.as_ref().map_or(Value::Missing, constant),
+                range: range.clone(),
+            }
+        };
+        Logic { variables: declared.iter().map(variable).collect(), effects }
+    }
+
+    fn check_expansion(&self, expansion: &Expansion, start: Node) {
+        if expansion.moves.is_empty() {
+            let help = "change a guard of the start state, or a variable's first value";
+            return start.error("the variables allow no event at the start", help);
+        }
+        let model = &self.model;
+        let mut happens = vec![false; model.events().len()];
+        expansion.moves.iter().for_each(|step| happens[step.event.index()] = true);
+        let mut is_reached = vec![false; model.states().len()];
+        expansion.states.iter().for_each(|state| is_reached[state.index()] = true);
+        for &Written { event, ref guard, .. } in &self.effects {
+            let place = guard.as_ref().map_or(self.places[event.index()], |(_, place)| *place);
+            if expansion.undecided[event.index()] {
+                let id = model.event_id(event);
+                let message = format!("the guard of `{id}` can meet a variable without a value");
+                place.warn(message, "there it does not hold; give the variable a first value");
+            } else if is_reached[model.ends(event).0.index()] && !happens[event.index()] {
+                let message = format!("the variables never allow `{}`", model.event_id(event));
+                place.warn(message, "no case can cover it, nor what lies only behind it");
+            }
+        }
+    }
+}
+
+/// The variables, numbered in the order of the file.
+fn declarations(variables: Option<Node>) -> Option<(Vec<Declared>, Symbols)> {
+    let (mut declared, mut symbols) = (Vec::new(), Symbols::default());
+    for (name, place) in variables.into_iter().flat_map(Node::entries) {
+        if declared.len() == MOST_VARIABLES {
+            let message = format!("there are more than {MOST_VARIABLES} variables");
+            return place.key().refuse(message, "split the model");
+        } else if symbols.names.insert(name.to_owned()) {
+            declared.push(declaration(name, place));
+        } else {
+            place.key().error(format!("two variables are called `{name}`"), "remove one");
+        }
+    }
+    Some((declared, symbols))
+}
+
+fn declaration<'d>(name: &'d str, place: Node<'d>) -> Declared<'d> {
+    let (start, range) = match place.is_map() {
+        true => read_range(place),
+        false => (first_value(place), None),
+    };
+    let start = start.map(|value| Action { target: name.to_owned(), value });
+    Declared { place, name, start, range }
+}
+
+fn first_value(place: Node) -> Option<Expr> {
+    match place.json() {
+        Json::Null if !place.is_blank() => None,
+        Json::Bool(truth) => Some(Expr::Bool(truth)),
+        Json::Number(number) => number.as_f64().map(Expr::Number),
+        Json::String(text) => Some(Expr::Text(text)),
+        _ => place.mismatch("a first value", "write a number, a text, `true`, `false` or `null`"),
+    }
+}
+
+fn read_range(place: Node) -> (Option<Expr>, Option<RangeInclusive<f64>>) {
+    let [start, min, max] = place.fields("a variable", ["start", "min", "max"]);
+    let start = place.require(start, "a variable", "start");
+    if min.or(max).is_none() {
+        return (start.and_then(first_value), None);
+    }
+    let end = |end: Option<Node>, open| end.and_then(Node::float).unwrap_or(open);
+    let range = end(min, f64::NEG_INFINITY)..=end(max, f64::INFINITY);
+    let first = start.and_then(Node::float);
+    if let Some(start) = start.filter(|_| first.is_some_and(|first| !range.contains(&first))) {
+        start.error("`start` does not lie between `min` and `max`", "change one of them");
+    }
+    (first.map(Expr::Number), Some(range))
+}
+
+fn reported<T>(place: Node, result: Result<T, Diagnostic>) -> Option<T> {
+    result.map_err(|error| place.error(error.message(), error.help().unwrap_or_default())).ok()
+}

@@ -1,0 +1,164 @@
+//! Follows every way through a model with variables, to find the situations that can arise.
+
+use std::hash::{Hash, Hasher};
+
+use foldhash::HashSet;
+use foldhash::fast::RandomState;
+use indexmap::IndexSet;
+
+use super::Logic;
+use super::live::live_variables;
+use super::saturate::{self, Span};
+use crate::expr::Value;
+use crate::model::course::{Move, Situation};
+use crate::model::{Adjacency, EventId, Model, StateId};
+
+/// These are in addition to what the model has as written.
+pub(crate) const MOST_SITUATIONS: usize = 100_000;
+const MOST_MOVES: usize = 1_000_000;
+/// The values stored, and the guards and actions evaluated.
+const MOST_WORK: usize = 10_000_000;
+
+/// The plain states that a model with variables stands for. The first is the start.
+#[derive(Debug)]
+pub(crate) struct Expansion {
+    /// The written state of each situation.
+    pub states: Vec<StateId>,
+    pub moves: Vec<Move>,
+    pub exits: Adjacency,
+    /// For each event, whether its guard is somewhere undecided, for want of a value.
+    pub undecided: Vec<bool>,
+}
+
+/// The expansion is past its limits.
+pub(crate) struct Overflow {
+    /// The variable with the most values so far, and their number.
+    pub variable: usize,
+    pub values: usize,
+}
+
+/// A value that can be hashed. Its numbers are finite.
+#[derive(Clone, Copy, PartialEq)]
+struct Held(Value);
+
+impl Eq for Held {}
+
+impl Hash for Held {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        hasher.write_u64(match self.0 {
+            // Adding 0 turns −0 into 0, which it equals.
+            Value::Number(number) => (number + 0.0).to_bits(),
+            Value::Bool(truth) => truth.into(),
+            Value::Text(text) => text.into(),
+            _ => u64::MAX,
+        });
+    }
+}
+
+/// A state, and the values of the variables that are live there.
+type Key = (StateId, Box<[Held]>);
+
+struct Explorer<'l> {
+    logic: &'l Logic,
+    live: Vec<Vec<u32>>,
+    limits: Vec<Span>,
+    found: IndexSet<Key, RandomState>,
+    /// Of all variables. Those that are not live hold whatever they last did.
+    values: Vec<Value>,
+}
+
+impl Expansion {
+    pub(in crate::model) fn new(model: &Model, logic: &Logic) -> Result<Self, Overflow> {
+        let origins = model.events().map(|event| model.ends(event).0.index() as u32);
+        let events_of = Adjacency::new(model.states().len(), origins);
+        let mut explorer = Explorer::new(model, logic);
+        explorer.arrive(model.start);
+        let (mut moves, mut undecided) = (Vec::new(), vec![false; model.events().len()]);
+        let (mut next, mut work) = (0, 0);
+        while let Some(&(state, _)) = explorer.found.get_index(next) {
+            for event in events_of[state.index() as u32].iter().map(|&e| EventId::from(e)) {
+                let (effect, target) = (&logic.effects[event.index()], model.ends(event).1);
+                explorer.recall(next);
+                let holds = effect.guard.as_ref().map_or(Some(true), |g| g.truth(&explorer.values));
+                undecided[event.index()] |= holds.is_none();
+                if holds == Some(true) && explorer.act(event) {
+                    let to = explorer.arrive(target);
+                    moves.push(Move { event, from: next as Situation, to });
+                }
+                work += 1 + effect.actions.len() + explorer.live[target.index()].len();
+                if explorer.found.len() > MOST_SITUATIONS + model.states().len()
+                    || moves.len() > MOST_MOVES + model.events().len()
+                    || work > MOST_WORK + 10 * model.events().len()
+                {
+                    return Err(explorer.overflow());
+                }
+            }
+            next += 1;
+        }
+        let states: Vec<_> = explorer.found.iter().map(|&(state, _)| state).collect();
+        let exits = Adjacency::new(states.len(), moves.iter().map(|step| step.from));
+        Ok(Self { states, moves, exits, undecided })
+    }
+}
+
+impl<'l> Explorer<'l> {
+    fn new(model: &Model, logic: &'l Logic) -> Self {
+        let live = live_variables(model, logic);
+        // A variable may matter only within one event, between two of its actions.
+        let mut matters: Vec<_> = logic.variables.iter().map(|v| v.range.is_some()).collect();
+        live.iter().flatten().for_each(|&variable| matters[variable as usize] = true);
+        for effect in &logic.effects {
+            for action in effect.actions.iter().rev() {
+                if matters[action.target as usize] {
+                    action.value.variables().iter().for_each(|&v| matters[v as usize] = true);
+                }
+            }
+        }
+        let values = logic.variables.iter().map(|variable| variable.start).collect();
+        let limits = saturate::limits(logic, &matters);
+        Self { logic, live, limits, found: IndexSet::default(), values }
+    }
+
+    fn recall(&mut self, situation: usize) {
+        let (state, held) = &self.found[situation];
+        for (&variable, &Held(value)) in self.live[state.index()].iter().zip(held) {
+            self.values[variable as usize] = value;
+        }
+    }
+
+    /// Runs an event's actions, and says whether every variable stayed in its range.
+    fn act(&mut self, event: EventId) -> bool {
+        self.logic.effects[event.index()].actions.iter().all(|action| {
+            let value = action.value.value(&self.values);
+            self.values[action.target as usize] = value;
+            match (value, self.logic.range(action.target)) {
+                (Value::Number(number), Some(range)) => range.contains(&number),
+                _ => true,
+            }
+        })
+    }
+
+    fn arrive(&mut self, state: StateId) -> Situation {
+        let hold = |&variable: &u32| {
+            let Span { low, high } = self.limits[variable as usize];
+            Held(match self.values[variable as usize] {
+                Value::Number(number) => Value::Number(number.clamp(low, high)),
+                value => value,
+            })
+        };
+        let held = self.live[state.index()].iter().map(hold).collect();
+        self.found.insert_full((state, held)).0 as Situation
+    }
+
+    fn overflow(&self) -> Overflow {
+        let mut seen = vec![HashSet::default(); self.values.len()];
+        for (state, held) in &self.found {
+            for (&variable, &value) in self.live[state.index()].iter().zip(held) {
+                seen[variable as usize].insert(value);
+            }
+        }
+        let counts = seen.iter().map(HashSet::len).enumerate();
+        let (variable, values) = counts.max_by_key(|&(_, count)| count).unwrap_or_default();
+        Overflow { variable, values }
+    }
+}

@@ -1,0 +1,50 @@
+//! Which variables can still decide anything at each state. Forgetting the others makes equal
+//! situations of those that differ only in them.
+
+use super::Logic;
+use crate::model::{Adjacency, EventId, Model};
+
+/// For each state, the variables whose value there can reach a guard or a range, in rising order.
+pub(super) fn live_variables(model: &Model, logic: &Logic) -> Vec<Vec<u32>> {
+    let targets = model.events().map(|event| model.ends(event).1.index() as u32);
+    let entries = Adjacency::new(model.states().len(), targets);
+    let mut live = vec![Vec::new(); model.states().len()];
+    let mut pending = Vec::new();
+    let mut mark = |event: EventId, variables: Vec<u32>, pending: &mut Vec<(u32, u32)>| {
+        let state = model.ends(event).0.index();
+        for variable in variables {
+            if let Err(at) = live[state].binary_search(&variable) {
+                live[state].insert(at, variable);
+                pending.push((state as u32, variable));
+            }
+        }
+    };
+    for event in model.events() {
+        mark(event, needed_before(logic, event, None), &mut pending);
+    }
+    while let Some((state, variable)) = pending.pop() {
+        for event in entries[state].iter().map(|&event| EventId::from(event)) {
+            mark(event, needed_before(logic, event, Some(variable)), &mut pending);
+        }
+    }
+    live
+}
+
+/// What has to be known before an event to tell the value of `wanted` after it or, without one,
+/// whether it can happen.
+fn needed_before(logic: &Logic, event: EventId, wanted: Option<u32>) -> Vec<u32> {
+    let effect = &logic.effects[event.index()];
+    let mut needed = Vec::from_iter(wanted);
+    for action in effect.actions.iter().rev() {
+        let is_checked = wanted.is_none() && logic.range(action.target).is_some();
+        if is_checked || needed.contains(&action.target) {
+            needed.retain(|&variable| variable != action.target);
+            needed.extend(action.value.variables());
+            needed.sort_unstable();
+            needed.dedup();
+        }
+    }
+    let guard = effect.guard.iter().filter(|_| wanted.is_none());
+    needed.extend(guard.flat_map(|guard| guard.variables()));
+    needed
+}
