@@ -1,12 +1,102 @@
 //! `scentree export`
 
-use super::exit::Outcome;
-use crate::diagnostic::Diagnostic;
+use std::fs;
+use std::path::{Path, PathBuf, is_separator};
 
+use super::args::{load_model, model_of, one_of};
+use super::console;
+use super::exit::{Exit, Outcome};
+use super::kind::Loaded;
+use super::output::Destination;
+use crate::diagnostic::{Diagnostic, Error, counted};
+use crate::interop::export::{Export, Target, is_unbroken};
+use crate::{files, format};
+
+/// Write a suite's cases for pytest, Gherkin, AltWalker or people
 #[derive(clap::Args)]
-#[command(hide = true)]
-pub(super) struct Args {}
+#[command(after_help = "Examples:
+  scentree export suite.yaml --to pytest -o test_planned.py
+  scentree export suite.yaml --to altwalker -o paths")]
+pub(super) struct Args {
+    /// The cases, as `plan -o` writes them
+    suite: PathBuf,
+    /// The tool to write for [default: by the extension of -o]
+    #[arg(long, value_name = "TOOL", ignore_case = true, value_parser = one_of(&Target::NAMES))]
+    to: Option<Target>,
+    /// The file or folder to write [default: standard output]
+    #[arg(short, long, value_name = "PATH")]
+    output: Option<PathBuf>,
+    /// The model that has AltWalker's vertices and edges [default: the suite's]
+    #[arg(long, value_name = "FILE")]
+    model: Option<PathBuf>,
+    /// Replace a file even if someone has filled it in
+    #[arg(long, requires = "output")]
+    force: bool,
+}
 
-pub(super) fn execute(_: &Args) -> Outcome {
-    Err(Diagnostic::error("this command is not available").into())
+pub(super) fn execute(args: &Args) -> Outcome {
+    let target = args.to.or_else(|| Target::of(args.output.as_deref()?)).ok_or_else(|| {
+        Diagnostic::error("cannot tell which tool to write for")
+            .with_help("add `--to gherkin`, `pytest`, `csv`, `markdown` or `altwalker`")
+    })?;
+    let suite = Loaded::suite(&args.suite)?;
+    if suite.cases.is_empty() {
+        let error = Diagnostic::error("the suite has no cases").in_file(args.suite.display());
+        return Err(error.with_help("`scentree plan -o` writes some").into());
+    }
+    let model = match (target, &args.model) {
+        (Target::AltWalker, Some(path)) => Some(load_model(path)?),
+        (Target::AltWalker, None) => model_of(&suite)?,
+        _ => None,
+    };
+    let stem = &args.suite.file_stem().unwrap_or_default().to_string_lossy();
+    let export = Export { target, suite: &suite, stem, model: model.as_ref() };
+    let folder = args.output.as_deref().filter(|path| is_folder(path, target));
+    match (folder, &args.output) {
+        (Some(folder), _) => {
+            let files = export.files()?.into_iter();
+            create(folder)?;
+            args.save(&files.map(|(name, text)| (folder.join(name), text)).collect::<Vec<_>>())?;
+        }
+        (None, Some(path)) => args.save(&[(path.clone(), export.text()?)])?,
+        (None, None) => console::print_line(export.text()?.trim_end())?,
+    }
+    if target == Target::AltWalker && folder.is_none() && suite.cases.len() > 1 {
+        let message = format!("{} cases follow each other in one path", suite.cases.len());
+        let help = "nothing resets the system between them; name a folder to get a path for each";
+        console::warn(&[Diagnostic::warning(message).with_help(help)]);
+    }
+    if let Some(path) = &args.output {
+        let cases = counted(suite.cases.len(), "case");
+        console::tell(format!("Wrote {cases} to {}.", path.display()));
+    }
+    Ok(Exit::Done)
+}
+
+fn is_folder(path: &Path, target: Target) -> bool {
+    path.is_dir()
+        || path.to_string_lossy().ends_with(is_separator)
+        || target == Target::AltWalker && path.extension().is_none() && !path.exists()
+}
+
+fn create(folder: &Path) -> Result<(), Diagnostic> {
+    fs::create_dir_all(folder).map_err(|error| {
+        Diagnostic::error(format!("cannot create {}: {}", folder.display(), files::cause(&error)))
+    })
+}
+
+impl Args {
+    /// Writes no file unless all may be written.
+    fn save(&self, outputs: &[(PathBuf, String)]) -> Result<(), Error> {
+        for (path, text) in outputs {
+            let is_untouched = |path: &Path| {
+                let is_same = |old: &str| old.lines().eq(text.lines());
+                files::read_text(path).is_ok_and(|old| is_same(&old) || is_unbroken(&old))
+            };
+            let otherwise = "someone has filled it in, or it holds something else";
+            let destination = Destination { path, force: self.force };
+            destination.check_any_name([self.suite.as_path()], is_untouched, otherwise)?;
+        }
+        outputs.iter().try_for_each(|(path, text)| format::save_text(path, text))
+    }
 }

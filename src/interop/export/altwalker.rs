@@ -1,0 +1,89 @@
+//! Steps files for `altwalker walk`: arrays of edges and vertices.
+
+use serde::Serialize;
+
+use super::text::{Distinct, ascii_name, json};
+use crate::diagnostic::Diagnostic;
+use crate::evidence::Walker;
+use crate::model::Model;
+use crate::suite::{Case, Suite};
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Element {
+    id: String,
+    /// AltWalker calls the method of this name, and passes over an element without one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    name: Option<String>,
+    model_name: String,
+    /// The id of the case that starts here.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    case: Option<String>,
+}
+
+pub(super) struct Paths<'m> {
+    model: Option<(&'m Model, Walker<'m>)>,
+    title: &'m str,
+}
+
+impl<'m> Paths<'m> {
+    pub fn new(model: Option<&'m Model>, title: &'m str) -> Self {
+        Self { model: model.map(|model| (model, Walker::new(model))), title }
+    }
+
+    /// A file for each case, named by its id.
+    pub fn files(&self, suite: &Suite) -> Result<Vec<(String, String)>, Diagnostic> {
+        const LONGEST_NAME: usize = 200;
+        let mut names = Distinct::default();
+        let file = |case: &Case| {
+            let mut name = ascii_name(&case.id, "-");
+            name.truncate(LONGEST_NAME);
+            Ok((names.claim(name) + ".json", self.steps_file(std::slice::from_ref(case))?))
+        };
+        suite.cases.iter().map(file).collect()
+    }
+
+    pub fn steps_file(&self, cases: &[Case]) -> Result<String, Diagnostic> {
+        let mut lines = Vec::new();
+        for case in cases {
+            let mut elements = self.imported(case)?.unwrap_or_else(|| self.edges_alone(case));
+            if let Some(first) = elements.first_mut() {
+                first.case = Some(case.id.clone());
+            }
+            lines.extend(elements.iter().map(json));
+        }
+        Ok(format!("[\n  {}\n]\n", lines.join(",\n  ")))
+    }
+
+    /// The edges and vertices of the files that the model was imported from.
+    fn imported(&self, case: &Case) -> Result<Option<Vec<Element>>, Diagnostic> {
+        let Some((model, walker)) = &self.model else { return Ok(None) };
+        let events = walker.events(case.steps.iter());
+        if let Some(step) = case.steps.get(events.len()) {
+            let (number, reason) = (events.len() + 1, walker.explain_mismatch(&events, step));
+            let message = format!("case `{}` leaves the model at step {number}: {reason}", case.id);
+            return Err(model.about(Diagnostic::error(message).with_help("plan the suite again")));
+        }
+        Ok(None)
+    }
+
+    /// Any other case is an edge for each event, under names that a method and a class can have.
+    fn edges_alone(&self, case: &Case) -> Vec<Element> {
+        let edges = case.steps.iter().map(|step| {
+            let event = step.event_name().unwrap_or_default();
+            Element {
+                id: step.id.as_deref().unwrap_or(&event).to_owned(),
+                name: Some(identifier("e_", &event)),
+                model_name: identifier("M", self.title),
+                case: None,
+            }
+        });
+        edges.collect()
+    }
+}
+
+fn identifier(prefix: &str, text: &str) -> String {
+    let words = text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+    let name = words.collect::<Vec<_>>().join("_");
+    if name.starts_with(char::is_alphabetic) { name } else { format!("{prefix}{name}") }
+}

@@ -1,0 +1,52 @@
+//! A feature with a scenario for each case.
+//!
+//! Values are JSON within the step's line, since behave and Cucumber unescape the cells of a table
+//! differently.
+
+use serde_json::Value;
+
+use super::text::{ascii_name, comments, json, one_line, to_value};
+use crate::suite::{Step, Suite};
+
+pub(super) fn feature(suite: &Suite, title: &str) -> String {
+    let mut text = format!("Feature: {}\n", one_line(title));
+    text += &comments("  ", suite.description.as_deref());
+    for case in &suite.cases {
+        // A JUnit report has the scenario's name, and the tag lets a runner choose it.
+        text += &format!("\n  @{}\n", ascii_name(&case.id, "-"));
+        text += &format!("  Scenario: {}\n", one_line(&case.id));
+        text += &comments("    ", case.description.as_deref());
+        text += "    Given a new session\n";
+        for step in &case.steps {
+            text += &comments("    ", step.description.as_deref());
+            text += &format!("    When {}\n", action(step));
+            for (index, check) in checks(step).iter().enumerate() {
+                text += &format!("    {} {check}\n", if index == 0 { "Then" } else { "And" });
+            }
+        }
+    }
+    text
+}
+
+fn action(step: &Step) -> String {
+    let mut text = format!("{} happens", json(&step.event_name().unwrap_or_default()));
+    if let Some(id) = &step.id {
+        text += &format!(" as {}", json(id));
+    }
+    if !step.script.findings.is_empty() {
+        text += &format!(" with {}", json(&step.script.findings));
+    }
+    text
+}
+
+fn checks(step: &Step) -> Vec<String> {
+    let solutions = step.script.expect.iter().map(|it| format!("the solutions are {}", json(it)));
+    let mut checks: Vec<_> = solutions.collect();
+    if let Value::Object(output) = to_value(&step.script.output) {
+        for (verb, texts) in &output {
+            let texts = texts.as_array().map_or(std::slice::from_ref(texts), Vec::as_slice);
+            checks.extend(texts.iter().map(|text| format!("the output {verb} {}", json(text))));
+        }
+    }
+    checks
+}

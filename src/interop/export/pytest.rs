@@ -1,0 +1,46 @@
+//! A pytest module with a test for each case.
+
+use super::text::{Distinct, ascii_name, comments, python};
+use crate::suite::{Step, Suite};
+
+const SUPPORT: &str = include_str!("pytest_support.txt");
+const WIDTH: usize = 88;
+
+pub(super) fn module(suite: &Suite, title: &str) -> String {
+    // Python would take "coding: x" on the second line for the file's encoding.
+    let mut text = format!("#\n{}", comments("", Some(title)));
+    text += &comments("", suite.description.as_deref());
+    text += SUPPORT;
+    let mut names = Distinct::default();
+    for case in &suite.cases {
+        let name = names.claim(ascii_name(&case.id, "_"));
+        text += &format!("\n\ndef test_{name}(session: Session) -> None:\n");
+        text += &comments("    ", case.description.as_deref());
+        text += &call("start", &[python(&case.id)]);
+        for (number, step) in (1..).zip(&case.steps) {
+            text += &comments("    ", step.description.as_deref());
+            text += &call("step", &arguments(number, step));
+        }
+    }
+    text
+}
+
+fn arguments(number: usize, step: &Step) -> Vec<String> {
+    let script = &step.script;
+    let optional = [
+        step.id.as_ref().map(|id| format!("id={}", python(id))),
+        (!script.findings.is_empty()).then(|| format!("findings={}", python(&script.findings))),
+        script.expect.as_ref().map(|expect| format!("expect={}", python(expect))),
+        script.output.as_ref().map(|output| format!("output={}", python(output))),
+    ];
+    let event = python(&step.event_name().unwrap_or_default());
+    [number.to_string(), event].into_iter().chain(optional.into_iter().flatten()).collect()
+}
+
+fn call(method: &str, arguments: &[String]) -> String {
+    let line = format!("    session.{method}({})\n", arguments.join(", "));
+    if line.trim_end().chars().count() <= WIDTH {
+        return line;
+    }
+    format!("    session.{method}(\n        {},\n    )\n", arguments.join(",\n        "))
+}
