@@ -1,0 +1,203 @@
+//! The columns of a tree, and each cell as the value of an event's key.
+
+use rust_decimal::Decimal;
+use serde_json::{Map, Value};
+
+use crate::diagnostic::{Diagnostic, did_you_mean, excerpt, some_of};
+use crate::format::number::{self, NumberError};
+use crate::format::{Document, Syntax};
+use crate::sheet::{self, Row, Sheet, is_same_name};
+
+#[derive(Clone, Copy)]
+enum Kind {
+    Text,
+    Share,
+    Number,
+    Flag,
+    List,
+    /// `name = value` pairs, or YAML.
+    Findings,
+    /// `name: rating` pairs, names, or YAML.
+    Solutions,
+    /// A text to look for, or YAML.
+    Output,
+}
+
+/// The names of each column. The first is the event's key.
+const KEYS: [(&[&str], Kind); 19] = [
+    (&["id", "node id", "node"], Kind::Text),
+    (&["parent", "parent id", "parent node"], Kind::Text),
+    (&["event", "event name", "event class", "name"], Kind::Text),
+    (&["unknown"], Kind::Flag),
+    (&["probability", "prob", "p", "likelihood"], Kind::Share),
+    (&["count"], Kind::Number),
+    (&["stop"], Kind::Share),
+    (&["state"], Kind::Text),
+    (&["utility"], Kind::Number),
+    (&["impact"], Kind::Number),
+    (&["cost"], Kind::Number),
+    (&["members"], Kind::Number),
+    (&["tags", "tag"], Kind::List),
+    (&["must"], Kind::Flag),
+    (&["skip"], Kind::Flag),
+    (&["findings"], Kind::Findings),
+    (&["expect"], Kind::Solutions),
+    (&["output"], Kind::Output),
+    (&["description"], Kind::Text),
+];
+
+pub(super) struct Columns {
+    found: Vec<(&'static str, Kind, usize)>,
+    /// A heading such as `Probability (%)` makes a bare number a percentage.
+    in_percent: Vec<bool>,
+}
+
+impl Columns {
+    pub fn names() -> Vec<&'static str> {
+        KEYS.iter().flat_map(|(names, _)| *names).copied().collect()
+    }
+
+    pub fn find(sheet: &Sheet) -> Result<Self, Diagnostic> {
+        let mut found = Vec::new();
+        for (names, kind) in KEYS {
+            let column = match names[0] {
+                "id" | "parent" | "event" => Some(sheet.require(names).map_err(|error| {
+                    let columns = error.help().unwrap_or_default();
+                    let help = format!("{columns}; a tree has `id`, `parent` and `event`");
+                    error.with_help(help + ", and `scentree learn` reads a log")
+                })?),
+                _ => sheet.column(names)?.or_else(|| with_unit(sheet, names[0])),
+            };
+            found.extend(column.map(|column| (names[0], kind, column)));
+        }
+        let in_percent = sheet.columns().iter().map(|name| name.contains('%')).collect();
+        Ok(Self { found, in_percent })
+    }
+
+    pub fn of(&self, key: &str) -> Option<usize> {
+        self.found.iter().find(|(known, ..)| *known == key).map(|&(.., column)| column)
+    }
+
+    /// A warning, since a misspelt `probability` would leave all events equally likely.
+    pub fn unread(&self, sheet: &Sheet) -> Option<Diagnostic> {
+        let is_read = |index| self.found.iter().any(|&(.., column)| column == index);
+        let names = sheet.columns().iter().enumerate();
+        let unread = names.filter(|&(index, name)| !name.is_empty() && !is_read(index));
+        let names: Vec<_> = unread.map(|(_, name)| name).collect();
+        let keys = KEYS.map(|(names, _)| names[0]);
+        let missing = keys.iter().filter(|key| self.of(key).is_none());
+        let meant = names.iter().find_map(|name| did_you_mean(name, missing.clone()));
+        let help =
+            meant.unwrap_or_else(|| format!("the columns of a tree are {}", keys.join(", ")));
+        let message = format!("these columns are left out: {}", some_of(&names, names.len()));
+        let warning = Diagnostic::warning(message).in_file(sheet.place(0, 0).file);
+        (!names.is_empty()).then(|| warning.with_help(help))
+    }
+
+    pub fn read(&self, row: Row) -> Result<Map<String, Value>, Diagnostic> {
+        let mut keys = Map::new();
+        for &(key, kind, column) in &self.found {
+            let Some(text) = row.get(column) else { continue };
+            let value = match kind {
+                Kind::Text => text.into(),
+                Kind::Share => share(text, self.in_percent[column]),
+                Kind::Number => numeric(row, column)?,
+                Kind::Flag => flag(text),
+                _ if text.starts_with(['{', '[']) => yaml(row, column, text)?,
+                Kind::List => parts(text).collect(),
+                Kind::Findings => findings(row, column)?,
+                Kind::Solutions => solutions(text),
+                Kind::Output => Value::from_iter([("contains", text)]),
+            };
+            if value != false {
+                keys.insert(key.into(), value);
+            }
+        }
+        // Without a column for it, the class of unknown events goes by its name.
+        let name = keys.get("event").and_then(Value::as_str);
+        if self.of("unknown").is_none() && name.is_some_and(|name| is_same_name(name, "unknown")) {
+            keys.insert("unknown".into(), true.into());
+        }
+        Ok(keys)
+    }
+}
+
+/// The column that is headed as `Cost (min)` is.
+fn with_unit(sheet: &Sheet, key: &str) -> Option<usize> {
+    let is_key = |(name, _): (&str, _)| is_same_name(name, key);
+    sheet.columns().iter().position(|name| name.split_once(['(', '[']).is_some_and(is_key))
+}
+
+/// As a number where that keeps every digit.
+fn exact(number: Decimal) -> Value {
+    let text = number.normalize().to_string();
+    let parsed = text.parse().map(Value::Number).ok();
+    parsed.filter(|value| value.to_string() == text).unwrap_or(text.into())
+}
+
+/// What is no plain number is left to the model's reader: `1/3`, `rest`, and mistakes.
+fn share(text: &str, in_percent: bool) -> Value {
+    let percentage = text.strip_suffix('%').map(|digits| number::decimal(digits.trim()));
+    match (percentage, number::decimal(text)) {
+        (Some(Ok(percent)), _) => exact(percent / Decimal::ONE_HUNDRED),
+        (_, Ok(percent)) if in_percent => exact(percent / Decimal::ONE_HUNDRED),
+        (_, Ok(share)) => exact(share),
+        _ => text.into(),
+    }
+}
+
+/// A word is left to the model's reader, since an impact may be `high`.
+fn numeric(row: Row, column: usize) -> Result<Value, Diagnostic> {
+    let text = row.text(column);
+    match sheet::decimal(text) {
+        Err(NumberError::Malformed) if text.starts_with(char::is_alphabetic) => Ok(text.into()),
+        Err(_) if text.starts_with(['{', '[']) => yaml(row, column, text),
+        _ => Ok(row.number(column, sheet::decimal)?.map(exact).unwrap_or_default()),
+    }
+}
+
+fn flag(text: &str) -> Value {
+    match text.to_lowercase().as_str() {
+        "true" | "yes" | "y" | "x" | "1" | "✓" => true.into(),
+        "false" | "no" | "n" | "-" | "0" => false.into(),
+        _ => text.into(),
+    }
+}
+
+fn parts(text: &str) -> impl Iterator<Item = &str> {
+    text.split([',', ';', '\n']).map(str::trim).filter(|part| !part.is_empty())
+}
+
+fn solutions(text: &str) -> Value {
+    let rated = |part: &str| {
+        let (name, rating) = part.rsplit_once([':', '=']).unwrap_or((part, "established"));
+        (name.trim().to_owned(), number::decimal(rating.trim()).map_or(rating.trim().into(), exact))
+    };
+    parts(text).map(rated).collect()
+}
+
+/// A pair on each line or between semicolons. Commas are left to the values.
+fn findings(row: Row, column: usize) -> Result<Value, Diagnostic> {
+    let finding = |pair: &str| {
+        let (name, value) = pair.split_once(['=', ':']).ok_or_else(|| {
+            let message = format!("the finding `{}` has no value", excerpt(pair.trim(), 40));
+            row.error(column, message).with_help("write `name = value; name = value`")
+        })?;
+        let value = serde_json::from_str(value).unwrap_or_else(|_| Value::from(value.trim()));
+        Ok((name.trim().to_owned(), value))
+    };
+    row.text(column)
+        .split([';', '\n'])
+        .filter(|pair| !pair.trim().is_empty())
+        .map(finding)
+        .collect()
+}
+
+fn yaml(row: Row, column: usize, text: &str) -> Result<Value, Diagnostic> {
+    let read = Document::parse(String::new(), text.into(), Syntax::Yaml).and_then(|document| {
+        let value = document.root().json();
+        document.finish(Some(value))
+    });
+    read.map(|(value, _)| value)
+        .map_err(|error| error.diagnostics()[0].clone().at(row.place(column)))
+}

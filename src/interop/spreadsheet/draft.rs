@@ -1,0 +1,77 @@
+//! Has the model's reader check the rows, and moves its messages to their cells.
+
+use serde_json::{Map, Value};
+
+use super::cells::Columns;
+use crate::diagnostic::{Diagnostic, Error};
+use crate::format::{Document, Syntax};
+use crate::model::Model;
+use crate::sheet::Sheet;
+
+pub(super) struct Node {
+    pub line: usize,
+    pub keys: Map<String, Value>,
+}
+
+impl Node {
+    fn text(&self, key: &str) -> Option<&str> {
+        self.keys.get(key)?.as_str()
+    }
+}
+
+/// Takes out the row that stands for the start, if there is one: the only row without a parent,
+/// where it has no event, or is called `root` or `start`, and has nothing that only events have.
+pub(super) fn take_root(nodes: &mut Vec<Node>) -> Option<Node> {
+    for node in nodes.iter_mut().filter(|node| node.text("parent") == Some("-")) {
+        node.keys.shift_remove("parent");
+    }
+    let mut orphans = (0..nodes.len()).filter(|&index| nodes[index].text("parent").is_none());
+    let index = orphans.next().filter(|_| orphans.next().is_none())?;
+    let node = &nodes[index];
+    let is_start = |name: &str| ["root", "start"].iter().any(|it| it.eq_ignore_ascii_case(name));
+    let is_named_so =
+        node.text("event").is_none_or(is_start) || node.text("id").is_some_and(is_start);
+    let suits_root = |(key, value): (&String, &Value)| match key.as_str() {
+        "probability" => value == 1,
+        key => ["id", "event", "state", "utility", "stop", "description"].contains(&key),
+    };
+    let is_root = is_named_so && node.keys.iter().all(suits_root);
+    let mut root = is_root.then(|| nodes.remove(index))?;
+    root.keys.retain(|key, _| key != "event" && key != "probability");
+    Some(root)
+}
+
+/// The warnings about the model that the rows make.
+pub(super) fn check(
+    sheet: &Sheet,
+    columns: &Columns,
+    root: Option<&Node>,
+    nodes: &[Node],
+) -> Result<Vec<Diagnostic>, Error> {
+    // Each line of the draft with the node and the key that it is made of.
+    let (mut text, mut origins) = (String::new(), Vec::new());
+    let mut add = |opening: &str, node: &Node, closing: &str| {
+        text += &format!("{opening}{{\n");
+        origins.push((node.line, None));
+        for (index, (key, value)) in node.keys.iter().enumerate() {
+            text += &format!("{}\"{key}\": {value}\n", if index == 0 { "" } else { "," });
+            origins.push((node.line, columns.of(key)));
+        }
+        text += &format!("}}{closing}");
+    };
+    let bare = Node { line: nodes[0].line, keys: Map::new() };
+    add("{\"root\": ", root.unwrap_or(&bare), ", \"nodes\": [");
+    for (index, node) in nodes.iter().enumerate() {
+        add("", node, if index + 1 == nodes.len() { "]}" } else { "," });
+    }
+    let moved = |diagnostic: &Diagnostic| {
+        let origin = diagnostic.position().and_then(|(line, _)| origins.get(line - 1));
+        let (line, column) = origin.copied().unwrap_or((bare.line, None));
+        diagnostic.clone().at(sheet.place(line, column.or(columns.of("id")).unwrap_or_default()))
+    };
+    let document = Document::parse(String::new(), text, Syntax::Json);
+    match document.and_then(|document| Model::from_document(document, None)) {
+        Ok(model) => Ok(model.warnings().iter().map(moved).collect()),
+        Err(error) => Err(Error::new(error.diagnostics().iter().map(moved).collect())),
+    }
+}
