@@ -1,5 +1,6 @@
 //! The evidence that a user gives.
 
+use super::existing::ExistingTests;
 use super::results::Results;
 use crate::suite::Suite;
 
@@ -9,6 +10,7 @@ pub struct Evidence {
     pub(super) results: Vec<Results>,
     pub(super) suites: Vec<Suite>,
     pub(super) assumed: Vec<String>,
+    pub(super) existing: ExistingTests,
 }
 
 impl Evidence {
@@ -32,5 +34,11 @@ impl Evidence {
     pub fn assume(mut self, id: impl Into<String>) -> Self {
         self.assumed.push(id.into());
         self
+    }
+
+    /// Adds the tests that other tools ran.
+    #[must_use]
+    pub(crate) fn existing(self, existing: ExistingTests) -> Self {
+        Self { existing, ..self }
     }
 }

@@ -1,7 +1,10 @@
 //! The standing of every node, given all the evidence.
 
+use std::time::SystemTime;
+
 use foldhash::HashMap;
 
+use super::existing::{ExistingTests, Tally};
 use super::given::Evidence;
 use super::results::{Results, Verdict};
 use super::shard::{self, Shard};
@@ -21,10 +24,13 @@ pub(crate) enum Standing {
 
 impl Standing {
     /// With one more execution in the same run.
-    fn and(self, execution: Self) -> Self {
+    pub(super) fn and(self, execution: Self) -> Self {
         if self == execution { self } else { Self::Flaky }
     }
 }
+
+/// When the run started that decides each node.
+type Times = HashMap<NodeId, SystemTime>;
 
 #[derive(Clone, Copy, Debug)]
 struct Entry {
@@ -43,24 +49,32 @@ pub(crate) struct Ledger {
     /// What the newest run lacks: whole shards, and executions in the results that are there.
     missing_shards: Vec<Shard>,
     not_run: usize,
+    /// How the tests of other tools ended, and what could not be made of them.
+    pub tally: Option<Tally>,
+    doubts: Vec<Diagnostic>,
 }
 
 impl Ledger {
     pub fn new(scenarios: &Scenarios, evidence: &Evidence) -> Result<Self, Error> {
         let blank = Entry { standing: Standing::Untested, written: None, outdated: false };
+        let existing = &evidence.existing;
         let mut ledger = Self {
             entries: vec![blank; scenarios.len()],
             strays: Vec::new(),
             missing_shards: Vec::new(),
             not_run: 0,
+            tally: existing.tally.clone(),
+            doubts: existing.doubts.clone(),
         };
-        if !evidence.results.is_empty() || !evidence.suites.is_empty() {
+        if !evidence.results.is_empty() || !evidence.suites.is_empty() || !existing.is_empty() {
             let mut tracer = Tracer::new(scenarios);
+            let mut decided = HashMap::default();
             for run in shard::runs(&evidence.results) {
-                ledger.enter_run(&mut tracer, &run);
+                ledger.enter_run(&mut tracer, &run, &mut decided);
                 ledger.missing_shards = shard::missing(&run);
                 ledger.not_run = run.iter().map(|results| results.not_run).sum();
             }
+            ledger.enter_existing(&mut tracer, existing, &decided);
             evidence.suites.iter().for_each(|suite| ledger.enter_suite(&mut tracer, suite));
             ledger.strays = tracer.strays;
         }
@@ -69,7 +83,7 @@ impl Ledger {
     }
 
     /// Runs are entered from the oldest, so that the newest to execute a node decides.
-    fn enter_run(&mut self, tracer: &mut Tracer, run: &[&Results]) {
+    fn enter_run(&mut self, tracer: &mut Tracer, run: &[&Results], decided: &mut Times) {
         let mut standings: HashMap<NodeId, Standing> = HashMap::default();
         for case in run.iter().flat_map(|results| &results.cases) {
             let nodes = tracer.nodes(&case.id, case.steps.iter().map(|result| &result.step));
@@ -94,6 +108,25 @@ impl Ledger {
         }
         for (node, standing) in standings {
             self.entries[node as usize].standing = standing;
+            decided.insert(node, run[0].started);
+        }
+    }
+
+    fn enter_existing(&mut self, tracer: &mut Tracer, existing: &ExistingTests, decided: &Times) {
+        let mut outdated = |node: NodeId| self.entries[node as usize].outdated = true;
+        for (node, (standing, time)) in existing.standings(tracer, &mut outdated) {
+            if decided.get(&node).is_none_or(|&older| older <= time) {
+                self.entries[node as usize].standing = standing;
+            }
+        }
+        // A trace has no verdict, so any result says more.
+        for trace in &existing.traces {
+            for node in tracer.nodes(&trace.name, trace.steps()) {
+                let standing = &mut self.entries[node as usize].standing;
+                if *standing == Standing::Untested {
+                    *standing = Standing::Passed;
+                }
+            }
         }
     }
 
@@ -190,7 +223,8 @@ impl Ledger {
                  `id` where siblings share a name",
             )
         });
-        stale.into_iter().chain(strays).chain(self.doubtful_assumptions(scenarios)).collect()
+        let own = stale.into_iter().chain(strays).chain(self.doubtful_assumptions(scenarios));
+        own.chain(self.doubts.iter().cloned()).collect()
     }
 
     fn doubtful_assumptions(&self, scenarios: &Scenarios) -> Option<Diagnostic> {

@@ -1,5 +1,6 @@
 //! What results, suites and assumptions prove about a model.
 
+mod existing;
 mod file;
 mod given;
 mod journal;
@@ -11,6 +12,7 @@ mod shard;
 mod tracer;
 mod walk;
 
+pub(crate) use existing::{Exercise, ExistingTests, Outcome, Route, Tally};
 pub use given::Evidence;
 pub(crate) use journal::Journal;
 pub(crate) use ledger::{Ledger, Standing};

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::notes;
 use super::page::{Block, Part, Report};
-use crate::evidence::Standing;
+use crate::evidence::{Standing, Tally};
 use crate::model::NodeId;
 use crate::status::Status;
 use crate::table::{Cell, Table, percent};
@@ -24,6 +24,8 @@ struct Document {
     failed_events: Vec<String>,
     flaky_events: Vec<String>,
     stale_events: Vec<String>,
+    /// Null without `--junit`.
+    tests: Option<Tally>,
     notes: Vec<String>,
 }
 
@@ -62,6 +64,7 @@ pub(super) fn facts(status: &Status) -> Vec<(&'static str, String)> {
         Some(("Confidence", notes::of_ceiling(status.confidence(), status.ceiling()))),
         positive("Assumed", status.assumed(), "rests on `--assume`, not on results"),
         positive("Written", status.written(), "is covered by a suite; only passing earns it"),
+        status.ledger.tally.as_ref().map(|tally| ("Tests", tally.to_string())),
         events("Failed", status.failed(), standing(status, Standing::Failed)),
         events("Flaky", status.flaky(), standing(status, Standing::Flaky)),
         Some(("Ceiling", percent(status.ceiling()))),
@@ -88,6 +91,7 @@ impl Report for Status<'_> {
             failed_events: ids(standing(self, Standing::Failed)),
             flaky_events: ids(standing(self, Standing::Flaky)),
             stale_events: ids(self.ledger.stale()),
+            tests: self.ledger.tally.clone(),
             notes: notes::assumptions(self.scores),
         }
     }

@@ -22,8 +22,18 @@ impl Fingerprint {
             }
             hasher.write(line.as_ref().as_bytes());
         }
-        let hash = hasher.finish();
+        Self::folded(hasher.finish())
+    }
+
+    /// The fingerprint of a 64-bit FNV-1a hash.
+    pub fn folded(hash: u64) -> Self {
         Self((hash >> 48) ^ (hash & 0xffff_ffff_ffff))
+    }
+
+    /// Reads just what `Display` writes, in either letter case.
+    pub fn parse(text: &str) -> Option<Self> {
+        let is_hash = text.len() == 12 && text.bytes().all(|byte| byte.is_ascii_hexdigit());
+        u64::from_str_radix(text, 16).ok().filter(|_| is_hash).map(Self)
     }
 
     /// The hash of a value's compact JSON.

@@ -1,0 +1,108 @@
+//! What a test can be tied to: the cases of suites, and the paths of the model.
+
+use foldhash::{HashMap, HashSet};
+
+use super::names::{self, Ids};
+use super::paths::Paths;
+use super::planned;
+use crate::diagnostic::{Diagnostic, some_of};
+use crate::evidence::Route;
+use crate::model::Model;
+use crate::script::Fingerprint;
+use crate::suite::{Case, Suite};
+
+pub(crate) struct Catalogue<'a> {
+    paths: Paths<'a>,
+    /// `None` where suites give the id to different paths.
+    by_id: HashMap<&'a str, Option<Route>>,
+    /// `None` where a planned case was copied and changed, and both ids end alike.
+    by_hash: HashMap<Fingerprint, Option<Route>>,
+    ids: Ids<'a>,
+}
+
+impl<'a> Catalogue<'a> {
+    /// Of two suites with one case, the later has its checks.
+    pub fn new(model: &'a Model, suites: &'a [Suite]) -> Self {
+        let (by_id, by_hash, ids) = Default::default();
+        let mut catalogue = Self { paths: Paths::new(model), by_id, by_hash, ids };
+        suites.iter().flat_map(|suite| &suite.cases).for_each(|case| catalogue.add(case));
+        catalogue
+    }
+
+    fn add(&mut self, case: &'a Case) {
+        let route = Route::of_case(case);
+        let is_clear = match self.by_id.get(&*case.id) {
+            Some(known) => known.as_ref().is_some_and(|known| known.has_events_of(&route)),
+            None => {
+                self.ids.add(&case.id);
+                true
+            }
+        };
+        if let Some(hash) = names::hash_of(&case.id) {
+            let known = self.by_hash.entry(hash).or_insert(Some(route.clone()));
+            *known = known.take().filter(|it| it.has_events_of(&route)).map(|_| route.clone());
+        }
+        self.by_id.insert(&case.id, is_clear.then_some(route));
+    }
+
+    /// Adds the planned cases that these texts name, if no suite has them and they can be found.
+    pub(super) fn recover<'t>(&mut self, texts: impl Iterator<Item = &'t str>) {
+        let hashes = texts.flat_map(names::hashes);
+        let wanted: HashSet<_> = hashes.filter(|hash| !self.by_hash.contains_key(hash)).collect();
+        for (hash, events) in planned::search(&self.paths, wanted) {
+            self.by_hash.insert(hash, Some(self.paths.route(&hash.to_string(), &events)));
+        }
+    }
+
+    /// The case with this id, or else the path that the text spells out.
+    pub(super) fn resolve(&self, text: &str) -> Result<Route, Diagnostic> {
+        if let Some(case) = self.case(text) {
+            return case;
+        }
+        let planned = names::hash_of(text).map(|hash| self.planned(hash));
+        match (self.paths.read(text), planned) {
+            (Ok(events), _) => Ok(self.paths.route(text, &events)),
+            (Err(_), Some(Some(route))) => Ok(route),
+            (Err(_), Some(None)) => Err(lacks_suite(text)),
+            (Err(error), None) => Err(error),
+        }
+    }
+
+    /// The planned cases whose hash is in a text.
+    pub(super) fn planned_in(&self, text: &str) -> Vec<Route> {
+        names::hashes(text).filter_map(|hash| self.planned(hash)).collect()
+    }
+
+    fn planned(&self, hash: Fingerprint) -> Option<Route> {
+        self.by_hash.get(&hash)?.clone()
+    }
+
+    /// The cases whose id is in a test's name.
+    pub(super) fn named_in(&self, name: &str) -> Result<Vec<Route>, Diagnostic> {
+        let plain = names::unescaped(name);
+        if let Some(case) = self.case(name).or_else(|| self.case(&plain)) {
+            return case.map(|route| vec![route]);
+        }
+        let (ids, planned) = (self.ids.within(&plain), self.planned_in(&plain));
+        match ids[..] {
+            [id] if planned.is_empty() => self.case(id).into_iter().collect(),
+            [_, _, ..] if planned.is_empty() => {
+                let ids = some_of(&ids, ids.len());
+                Err(Diagnostic::error(format!("its name has the ids {ids}")))
+            }
+            _ => Ok(planned),
+        }
+    }
+
+    fn case(&self, id: &str) -> Option<Result<Route, Diagnostic>> {
+        Some(self.by_id.get(id)?.clone().ok_or_else(|| {
+            Diagnostic::error(format!("two suites have different cases with the id `{id}`"))
+                .with_help("give one of them another `id`")
+        }))
+    }
+}
+
+pub(super) fn lacks_suite(id: &str) -> Diagnostic {
+    Diagnostic::error(format!("the planned case `{id}` was not found"))
+        .with_help("add `--suite` with the file that `plan -o` wrote")
+}

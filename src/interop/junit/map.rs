@@ -1,0 +1,136 @@
+//! A file that gives tests their paths: YAML, JSON, CSV or xlsx.
+
+use std::path::Path;
+
+use foldhash::fast::RandomState;
+use indexmap::IndexMap;
+
+use super::catalogue::Catalogue;
+use super::names::unescaped;
+use super::report::Test;
+use crate::diagnostic::{Diagnostic, Error};
+use crate::evidence::Route;
+use crate::format::{Document, Node, Syntax};
+use crate::sheet::Sheet;
+
+const TEST: [&str; 4] = ["test", "test name", "testcase", "name"];
+const PATH: [&str; 7] = ["path", "event path", "events", "steps", "scenario", "event", "case"];
+const MOST_ERRORS: usize = 20;
+
+/// The routes of each test, by its name with the dots of a JUnit report.
+#[derive(Default)]
+pub(crate) struct TestMap {
+    routes: IndexMap<String, Entry, RandomState>,
+    pub(super) warnings: Vec<Diagnostic>,
+}
+
+#[derive(Default)]
+struct Entry {
+    routes: Vec<Route>,
+    is_claimed: bool,
+}
+
+impl TestMap {
+    pub fn add_file(&mut self, path: &Path, catalogue: &Catalogue) -> Result<(), Error> {
+        match Syntax::of(path) {
+            Some(_) => self.add_document(Document::load(path)?, catalogue),
+            None => self.add_sheet(&Sheet::open(path, &[&TEST[..], &PATH].concat())?, catalogue),
+        }
+    }
+
+    fn add(&mut self, test: &str, path: &str, catalogue: &Catalogue) -> Result<(), Diagnostic> {
+        catalogue.resolve(path).map(|route| self.insert(test, route))
+    }
+
+    pub(super) fn insert(&mut self, test: &str, route: Route) {
+        self.routes.entry(dotted(test)).or_default().routes.push(route);
+    }
+
+    fn add_sheet(&mut self, sheet: &Sheet, catalogue: &Catalogue) -> Result<(), Error> {
+        let (test, path) = (sheet.require(&TEST)?, sheet.require(&PATH)?);
+        self.warnings.extend_from_slice(sheet.warnings());
+        let mut errors = Vec::new();
+        sheet.each_row(|row| {
+            // A test without a path is one that nobody has mapped yet.
+            let Some(text) = row.get(path).filter(|_| errors.len() < MOST_ERRORS) else {
+                return Ok(());
+            };
+            errors.extend(match row.get(test) {
+                Some(name) => {
+                    self.add(name, text, catalogue).err().map(|it| it.at(row.place(path)))
+                }
+                None => Some(row.error(test, "this path has no test").with_help("name it here")),
+            });
+            Ok(())
+        })?;
+        if errors.is_empty() { Ok(()) } else { Err(Error::new(errors)) }
+    }
+
+    fn add_document(&mut self, document: Document, catalogue: &Catalogue) -> Result<(), Error> {
+        for (test, value) in tests_of(document.root()).into_iter().flat_map(Node::entries) {
+            let has_several = value.is_list() && value.items().any(Node::is_list);
+            for path in if has_several { value.items().collect() } else { vec![value] } {
+                let errors = document.error_count();
+                let text = path.names().join("\n");
+                if document.error_count() == errors
+                    && !document.is_full()
+                    && let Err(error) = self.add(test, &text, catalogue)
+                {
+                    path.error(error.message(), error.help().unwrap_or_default());
+                }
+            }
+        }
+        let ((), warnings) = document.finish(Some(()))?;
+        self.warnings.extend(warnings);
+        Ok(())
+    }
+
+    /// The entries that no test has claimed.
+    pub(super) fn unclaimed(&self) -> impl Iterator<Item = (&str, &[Route])> {
+        let entries = self.routes.iter().filter(|(_, entry)| !entry.is_claimed);
+        entries.map(|(name, entry)| (name.as_str(), entry.routes.as_slice()))
+    }
+
+    /// The routes of the entry that names this test most fully.
+    pub(super) fn claim(&mut self, test: &Test) -> Option<Vec<Route>> {
+        if self.routes.is_empty() {
+            return None;
+        }
+        let (class, name) = (dotted(&test.class), dotted(&test.name));
+        let plain = dotted(&unescaped(&test.name));
+        let bare = name.split(['[', '(']).next().unwrap_or_default().trim_end();
+        let inner = class.match_indices('.').map(|(at, _)| &class[at + 1..]);
+        let classes: Vec<_> = [class.as_str()].into_iter().chain(inner).collect();
+        let spellings = |name: &str| {
+            let qualified = classes.iter().map(|class| format!("{class}.{name}"));
+            qualified.chain([format!("{class} {name}"), name.to_owned()]).collect::<Vec<_>>()
+        };
+        let mut routes = None;
+        for key in [&name, &plain, bare].into_iter().flat_map(spellings) {
+            if let Some(entry) = self.routes.get_mut(&key) {
+                entry.is_claimed = true;
+                routes.get_or_insert_with(|| entry.routes.clone());
+            }
+        }
+        routes
+    }
+}
+
+/// The map under `tests`, or else the whole file.
+fn tests_of(file: Node) -> Option<Node> {
+    if !file.is_map() {
+        return file.refuse("this is not a map of tests", "write `test name: event > event`");
+    }
+    let is_wrapped = file.get("version").is_some() || file.get("tests").is_some_and(Node::is_map);
+    if !is_wrapped {
+        return Some(file);
+    }
+    let [_, tests] =
+        file.has_known_version().then(|| file.fields("a map", ["version", "tests"]))?;
+    file.require(tests, "a map", "tests")
+}
+
+/// `tests/test_shop.py::test_pay` and `Shop#pay` as `tests.test_shop.test_pay` and `Shop.pay`.
+fn dotted(name: &str) -> String {
+    name.trim().replace(".py::", ".").replace("::", ".").replace(['/', '#'], ".")
+}

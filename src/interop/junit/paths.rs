@@ -1,0 +1,113 @@
+//! Paths through a model, as people write them: `search > open a product`.
+
+use std::collections::BTreeMap;
+use std::iter::successors;
+use std::sync::Arc;
+
+use crate::diagnostic::{Diagnostic, did_you_mean, excerpt, some_of};
+use crate::evidence::{Route, Walker};
+use crate::model::{Adjacency, EventId, Model, StateId};
+
+/// A name may hold any of these too, so a path is matched against the model, not split.
+const SEPARATORS: [&str; 7] = [">", "->", "→", "/", ",", ";", "\n"];
+
+pub(super) struct Paths<'m> {
+    pub model: &'m Model,
+    walker: Walker<'m>,
+    exits: Adjacency,
+    entries: Adjacency,
+}
+
+/// A way to read the start of a path. `before` is the reading that it extends.
+struct Reading {
+    event: EventId,
+    before: Option<usize>,
+    is_ambiguous: bool,
+}
+
+impl<'m> Paths<'m> {
+    pub fn new(model: &'m Model) -> Self {
+        let by = |end: fn((StateId, StateId)) -> StateId| {
+            let states = model.events().map(|event| end(model.ends(event)).index() as u32);
+            Adjacency::new(model.states().len(), states)
+        };
+        Self { model, walker: Walker::new(model), exits: by(|it| it.0), entries: by(|it| it.1) }
+    }
+
+    /// The events that a test can take from a state.
+    pub fn exits(&self, state: StateId) -> impl Iterator<Item = EventId> + Clone {
+        let events = self.exits[state.index() as u32].iter().map(|&event| EventId::from(event));
+        events.filter(|&event| !self.model.event(event).unknown)
+    }
+
+    pub fn route(&self, name: &str, events: &[EventId]) -> Route {
+        Route::new(name.into(), events.iter().map(|&event| Arc::new(self.walker.step_for(event))))
+    }
+
+    /// The events of a path: names or ids from the start, or the id of a tree's node.
+    pub fn read(&self, text: &str) -> Result<Vec<EventId>, Diagnostic> {
+        let (model, text) = (self.model, text.trim());
+        let node = model.find_event(text).filter(|&it| model.is_tree && !model.event(it).unknown);
+        let Some(node) = node else { return self.follow(text) };
+        let parent = |&event: &EventId| {
+            self.entries[model.ends(event).0.index() as u32].first().map(|&event| event.into())
+        };
+        let mut events: Vec<_> = successors(Some(node), parent).collect();
+        events.reverse();
+        Ok(events)
+    }
+
+    fn follow(&self, text: &str) -> Result<Vec<EventId>, Diagnostic> {
+        let model = self.model;
+        let mut readings: Vec<Reading> = Vec::new();
+        // By how much of the text they have used, so that each is met with all its rivals.
+        let mut pending = BTreeMap::from([((0, model.start), None::<usize>)]);
+        let mut furthest = (0, model.start);
+        while let Some((place @ (at, state), before)) = pending.pop_first() {
+            if let Some(last) = before.filter(|_| at == text.len()) {
+                let path: Vec<_> =
+                    successors(Some(&readings[last]), |it| Some(&readings[it.before?])).collect();
+                if !pending.is_empty() || path.iter().any(|reading| reading.is_ambiguous) {
+                    let message = format!("`{}` fits several paths", excerpt(text, 80));
+                    let help = "write an event's id where siblings share its name";
+                    return Err(Diagnostic::error(message).with_help(help));
+                }
+                return Ok(path.iter().rev().map(|reading| reading.event).collect());
+            }
+            furthest = place;
+            for event in self.exits(state) {
+                let rest = after(&text[at..], &model.event_id(event))
+                    .or_else(|| after(&text[at..], model.event_name(event)));
+                let Some(rest) = rest else { continue };
+                let next = (text.len() - rest.len(), model.ends(event).1);
+                let is_ambiguous = pending.insert(next, Some(readings.len())).is_some();
+                readings.push(Reading { event, before, is_ambiguous });
+            }
+        }
+        Err(self.mismatch(text, furthest))
+    }
+
+    fn mismatch(&self, text: &str, (at, state): (usize, StateId)) -> Diagnostic {
+        let word = text[at..].split(['>', '\n']).next().unwrap_or_default().trim();
+        let names = self.exits(state).map(|event| self.model.event_name(event));
+        let help =
+            did_you_mean(word, names.clone()).unwrap_or_else(|| match names.clone().count() {
+                0 => "no event can; end the path before it".into(),
+                count => format!("join events with `>`; here can come {}", some_of(names, count)),
+            });
+        let place = match text[..at].trim_end_matches([' ', '>', '\n']) {
+            "" => "at the start".into(),
+            before => format!("after `{}`", excerpt(&before.replace('\n', " > "), 80)),
+        };
+        Diagnostic::error(format!("no event `{}` can come {place}", excerpt(word, 80)))
+            .with_help(help)
+    }
+}
+
+/// What follows a whole step that is called `name`, and the separator after it.
+fn after<'t>(text: &'t str, name: &str) -> Option<&'t str> {
+    let rest =
+        text.strip_prefix(name)?.trim_start_matches(|c: char| c != '\n' && c.is_whitespace());
+    let next = SEPARATORS.iter().find_map(|separator| rest.strip_prefix(separator));
+    next.map(str::trim_start).or(rest.is_empty().then_some(rest))
+}

@@ -1,0 +1,65 @@
+//! Finds the paths of planned cases from their ids alone, by hashing the model's paths in turn.
+
+use std::hash::Hasher;
+use std::iter::successors;
+
+use fnv::FnvHasher;
+use foldhash::{HashMap, HashSet};
+
+use super::paths::Paths;
+use crate::model::EventId;
+use crate::script::Fingerprint;
+
+/// A tree has a path for each event, but a state model may have no end of them.
+const MOST_PATHS: usize = 2_000_000;
+/// The default ids of a deep tree are long.
+const MOST_BYTES: usize = 256 << 20;
+
+struct Path {
+    hash: u64,
+    last: EventId,
+    /// The index of the path that it extends.
+    before: Option<u32>,
+}
+
+/// The shortest paths are tried first.
+pub(super) fn search(
+    paths: &Paths,
+    mut wanted: HashSet<Fingerprint>,
+) -> HashMap<Fingerprint, Vec<EventId>> {
+    let model = paths.model;
+    let most_paths = MOST_PATHS.max(model.events().len());
+    let (mut found, mut tried, mut bytes) = (HashMap::default(), Vec::<Path>::new(), 0);
+    for before in [None].into_iter().chain((0..).map(Some)) {
+        let (state, hash) = match before.map(|index: u32| tried.get(index as usize)) {
+            None => (model.start, None),
+            Some(Some(path)) => (model.ends(path.last).1, Some(path.hash)),
+            Some(None) => break,
+        };
+        for last in paths.exits(state) {
+            if wanted.is_empty() || tried.len() == most_paths || bytes > MOST_BYTES {
+                return found;
+            }
+            let id = model.event_id(last);
+            bytes += id.len();
+            let path = Path { hash: extended(hash, &id), last, before };
+            let fingerprint = Fingerprint::folded(path.hash);
+            if wanted.remove(&fingerprint) {
+                let backwards = successors(Some(&path), |it| tried.get(it.before? as usize));
+                let mut events: Vec<_> = backwards.map(|path| path.last).collect();
+                events.reverse();
+                found.insert(fingerprint, events);
+            }
+            tried.push(path);
+        }
+    }
+    found
+}
+
+/// One more line of [`Fingerprint::of_lines`].
+fn extended(hash: Option<u64>, id: &str) -> u64 {
+    let mut hasher = hash.map_or_else(FnvHasher::default, FnvHasher::with_key);
+    hasher.write(if hash.is_some() { b"\n" } else { b"" });
+    hasher.write(id.as_bytes());
+    hasher.finish()
+}

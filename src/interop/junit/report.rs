@@ -1,0 +1,209 @@
+//! Reads JUnit XML in the dialects of pytest, behave, Surefire, nextest, Jest, Cucumber and others.
+//!
+//! Only `testcase` elements count: the totals in the headers are often wrong.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use foldhash::fast::RandomState;
+use indexmap::IndexMap;
+use indexmap::map::Entry;
+use jiff::{Timestamp, civil, tz::TimeZone};
+
+use crate::diagnostic::{Diagnostic, Error};
+use crate::evidence::Outcome;
+use crate::files;
+use crate::interop::archive;
+use crate::interop::xml::{Element, Read, Text};
+
+#[derive(Clone, Debug)]
+pub(super) struct Test {
+    pub class: String,
+    pub name: String,
+    /// `None` if it was skipped.
+    pub outcome: Option<Outcome>,
+    pub properties: Vec<(String, String)>,
+    /// How often the reports list it as run.
+    pub listings: usize,
+    pub is_by_scentree: bool,
+    pub time: SystemTime,
+}
+
+impl Test {
+    pub fn label(&self) -> String {
+        match self.class.as_str() {
+            "" => self.name.clone(),
+            class => format!("{class}.{}", self.name),
+        }
+    }
+
+    /// Takes in another listing of this test. The worse outcome wins.
+    fn absorb(&mut self, other: Self, within_file: bool) {
+        let outcome = self.outcome.max(other.outcome);
+        // An attempt that is run again is listed as clean, even if the next one is skipped. In
+        // another file, a skipped test was only left to another shard.
+        let is_skipped = within_file && self.outcome.min(other.outcome).is_none();
+        self.outcome = outcome.filter(|&outcome| outcome != Outcome::Passed || !is_skipped);
+        self.properties.extend(other.properties);
+        self.listings += other.listings;
+        self.time = self.time.max(other.time);
+    }
+}
+
+/// Tests by the names of their suite, their class and themselves.
+#[derive(Default)]
+pub(crate) struct Reports(IndexMap<[String; 3], Test, RandomState>);
+
+impl Reports {
+    /// Reads files, folders of them and ZIP archives.
+    pub fn load(paths: &[PathBuf]) -> Result<Self, Error> {
+        let mut all = Self::default();
+        for path in paths {
+            let mut is_report = false;
+            for file in xml_files(path)? {
+                let modified = fs::metadata(&file).and_then(|metadata| metadata.modified());
+                let time = modified.unwrap_or_else(|_| SystemTime::now());
+                for entry in archive::entries(&file, |name| name.ends_with(".xml"))? {
+                    let is_named = file == *path && entry.path.is_empty();
+                    let Some(report) = read_file(entry, time, is_named)? else { continue };
+                    report.0.into_iter().for_each(|(key, test)| all.add(key, test, false));
+                    is_report = true;
+                }
+            }
+            if !is_report {
+                let error = Diagnostic::error("there is no JUnit report in it");
+                return Err(error.in_file(path.display()).with_help(HELP).into());
+            }
+        }
+        Ok(all)
+    }
+
+    pub(super) fn tests(&self) -> impl ExactSizeIterator<Item = &Test> + Clone {
+        self.0.values()
+    }
+
+    fn add(&mut self, key: [String; 3], test: Test, within_file: bool) {
+        match self.0.entry(key) {
+            Entry::Occupied(known) => known.into_mut().absorb(test, within_file),
+            Entry::Vacant(entry) => _ = entry.insert(test),
+        }
+    }
+}
+
+const HELP: &str = "name what `pytest --junitxml FILE`, `behave --junit` or the like wrote";
+
+fn xml_files(path: &Path) -> Read<Vec<PathBuf>> {
+    if !path.is_dir() {
+        return Ok(vec![path.to_owned()]);
+    }
+    let mut found = Vec::new();
+    for entry in walkdir::WalkDir::new(path).sort_by_file_name() {
+        let entry = entry.map_err(|error| {
+            Diagnostic::error(format!(
+                "cannot read {}: {}",
+                path.display(),
+                files::cause(&error.into())
+            ))
+        })?;
+        let is_xml = entry.path().extension().is_some_and(|it| it.eq_ignore_ascii_case("xml"));
+        found.extend((is_xml && entry.path().is_file()).then(|| entry.into_path()));
+    }
+    Ok(found)
+}
+
+/// Other XML is passed over in a folder, and refused where the file itself `is_named`.
+fn read_file(mut entry: archive::Entry, time: SystemTime, is_named: bool) -> Read<Option<Reports>> {
+    // Runners copy a test's coloured output, though XML forbids the escape character.
+    if !entry.bytes.contains(&0) {
+        entry.bytes.iter_mut().filter(|byte| **byte == 0x1b).for_each(|byte| *byte = b' ');
+    }
+    let stem =
+        Path::new(&entry.label).file_stem().unwrap_or_default().to_string_lossy().into_owned();
+    let text = Text::decode(entry)?;
+    let xml = text.parse()?;
+    let root = xml.root();
+    if !matches!(root.tag(), "testsuite" | "testsuites") {
+        let message = format!("this is not a JUnit report: it starts with `{}`", root.tag());
+        return if is_named { Err(root.error(message).with_help(HELP)) } else { Ok(None) };
+    }
+    let is_by_scentree = root.tag() == "testsuites" && root.get("name") == Some("scentree");
+    let mut report = Reports::default();
+    let mut pending = vec![(root, "", time)];
+    while let Some((element, suite, time)) = pending.pop() {
+        let time = element.get("timestamp").and_then(read_time).unwrap_or(time);
+        if element.tag() != "testcase" {
+            let suite = element.get("name").unwrap_or(suite);
+            let first = pending.len();
+            let parts = element.children().filter(|child| child.tag().starts_with("test"));
+            pending.extend(parts.map(|child| (child, suite, time)));
+            pending[first..].reverse();
+            continue;
+        }
+        // AltWalker lists the steps of one path, which only the file's name can tell.
+        let [class, name] = match suite {
+            "AltWalker Report" => ["", &stem],
+            _ => {
+                let name = element.get("name");
+                [element.get("classname").unwrap_or_default(), element.needs(name, "name")?]
+            }
+        };
+        let outcome = outcome(element, is_by_scentree);
+        let key = [suite, class, name].map(str::to_owned);
+        let is_step = suite == "AltWalker Report" && report.0.contains_key(&key);
+        let test = Test {
+            class: class.to_owned(),
+            name: name.to_owned(),
+            outcome,
+            properties: properties(element),
+            listings: usize::from(outcome.is_some() && !is_step),
+            is_by_scentree,
+            time,
+        };
+        report.add(key, test, true);
+    }
+    Ok(Some(report))
+}
+
+fn outcome(case: Element, is_by_scentree: bool) -> Option<Outcome> {
+    let child = |tags: &[&str]| {
+        case.children().find(|child| tags.iter().any(|tag| tag.eq_ignore_ascii_case(child.tag())))
+    };
+    let says = |words: &[&str]| {
+        let mut said = ["status", "result"].into_iter().filter_map(|key| case.get(key));
+        said.any(|said| words.iter().any(|word| word.eq_ignore_ascii_case(said)))
+    };
+    if let Some(failure) = child(&["failure", "error"]) {
+        return match failure.get("type").filter(|_| is_by_scentree) {
+            Some("not run") => None,
+            Some("flaky") => Some(Outcome::Flaky),
+            _ => Some(Outcome::Failed),
+        };
+    }
+    let is_skipped = child(&["skipped"]).is_some()
+        || says(&["skipped", "notrun", "disabled", "untested", "suppressed", "pending", "ignored"]);
+    let is_flaky = child(&["flakyFailure", "flakyError", "rerunFailure", "rerunError"]).is_some()
+        || case.get("flaky").is_some_and(|flag| flag.eq_ignore_ascii_case("true"))
+        || says(&["flaky"]);
+    match () {
+        () if says(&["fail", "failed", "failure", "error", "undefined"]) => Some(Outcome::Failed),
+        () if is_flaky => Some(Outcome::Flaky),
+        () if is_skipped => None,
+        () => Some(Outcome::Passed),
+    }
+}
+
+fn properties(case: Element) -> Vec<(String, String)> {
+    let lists = case.children().filter(|child| child.tag() == "properties");
+    let read = |property: Element| {
+        let value = property.get("value").unwrap_or_else(|| property.text());
+        Some((property.get("name")?.to_owned(), value.to_owned()))
+    };
+    lists.flat_map(Element::children).filter_map(read).collect()
+}
+
+/// A time without a zone is taken for UTC.
+fn read_time(text: &str) -> Option<SystemTime> {
+    let in_utc = || TimeZone::UTC.to_timestamp(text.parse::<civil::DateTime>().ok()?).ok();
+    text.parse::<Timestamp>().ok().or_else(in_utc)?.try_into().ok()
+}

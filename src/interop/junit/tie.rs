@@ -1,0 +1,133 @@
+//! Ties each test of the reports to its routes, and accounts for those that have none.
+
+use super::catalogue::{Catalogue, lacks_suite};
+use super::map::TestMap;
+use super::names;
+use super::report::{Reports, Test};
+use crate::diagnostic::{Diagnostic, counted, excerpt, some_of};
+use crate::evidence::{Exercise, ExistingTests, Outcome, Route, Tally};
+
+/// The properties whose value is a case's id or a path, as [`names::spelling`] spells them.
+const TYING: [&str; 5] = ["case", "caseid", "scenario", "scentree", "scentreecase"];
+const MOST_LISTED: usize = 20;
+
+/// A trace that is named after a test is a route of that test, and shares its verdict.
+pub(crate) fn tie(
+    reports: &Reports,
+    mut catalogue: Catalogue,
+    mut map: TestMap,
+    traces: Vec<Route>,
+) -> ExistingTests {
+    catalogue.recover(reports.tests().flat_map(texts));
+    let mut logged = TestMap::default();
+    traces.into_iter().for_each(|trace| logged.insert(&trace.name.clone(), trace));
+    let (mut exercises, mut tally) = (Vec::new(), Tally::default());
+    let (mut reasons, mut repeated) = (Vec::new(), Vec::new());
+    for test in reports.tests() {
+        let own = map.claim(test).map_or_else(|| declared(test, &catalogue), Ok);
+        let routes = match (own, logged.claim(test)) {
+            (Ok(own), traced) => [own, traced.unwrap_or_default()].concat(),
+            (Err(_), Some(traced)) => traced,
+            (Err(reason), None) => {
+                tally.unmatched.push(test.label());
+                reasons.push(reason);
+                continue;
+            }
+        };
+        tally.count(test.outcome);
+        let Some(outcome) = test.outcome else { continue };
+        repeated.extend((outcome == Outcome::Passed && test.listings > 1).then(|| test.label()));
+        let failed_steps = if routes.len() == 1 { failed_steps(test) } else { Vec::new() };
+        exercises.extend(routes.into_iter().map(|route| Exercise {
+            route,
+            outcome,
+            failed_steps: failed_steps.clone(),
+            needs_checks: test.is_by_scentree,
+            time: test.time,
+        }));
+    }
+    let absent: Vec<_> = map.unclaimed().map(|(name, _)| name).collect();
+    let is_empty = reports.tests().len() == 0;
+    let doubts = [
+        is_empty.then(|| Diagnostic::warning("the JUnit reports list no test")),
+        unmatched(&tally.unmatched, &reasons),
+        note(&repeated, "passed, but may have been retried", RETRIED),
+        note(&absent, "of the map cannot be found in the reports", ABSENT),
+    ];
+    ExistingTests {
+        exercises,
+        traces: logged.unclaimed().flat_map(|(_, routes)| routes).cloned().collect(),
+        tally: Some(tally),
+        doubts: map.warnings.iter().cloned().chain(doubts.into_iter().flatten()).collect(),
+    }
+}
+
+/// Where a planned id may be.
+fn texts(test: &Test) -> impl Iterator<Item = &str> {
+    let values = test.properties.iter().map(|(_, value)| value);
+    [&test.name, &test.class].into_iter().chain(values).map(String::as_str)
+}
+
+fn values<'t>(test: &'t Test, spellings: &[&str]) -> Vec<&'t str> {
+    let named =
+        test.properties.iter().filter(|(name, _)| spellings.contains(&&*names::spelling(name)));
+    let mut values: Vec<_> = named.map(|(_, value)| value.as_str()).collect();
+    values.sort_unstable();
+    values.dedup();
+    values
+}
+
+/// The routes that a test's properties or names give; otherwise why not, if it seems to try.
+fn declared(test: &Test, catalogue: &Catalogue) -> Result<Vec<Route>, Option<Diagnostic>> {
+    let said = values(test, &TYING).into_iter().map(|value| catalogue.resolve(value));
+    let said: Result<Vec<_>, _> = said.collect();
+    let planned = || Ok(texts(test).flat_map(|text| catalogue.planned_in(text)).collect());
+    let ways: [&dyn Fn() -> _; 3] =
+        [&|| said.clone(), &|| catalogue.named_in(&test.name), &planned];
+    let mut reason = None;
+    for way in ways {
+        match way() {
+            Ok(routes) if routes.is_empty() => {}
+            Ok(routes) => return Ok(routes),
+            Err(error) => _ = reason.get_or_insert(error),
+        }
+    }
+    let hash = || names::hashes(&test.name).next();
+    Err(reason.or_else(|| Some(lacks_suite(&format!("…{}", hash()?)))))
+}
+
+fn failed_steps(test: &Test) -> Vec<usize> {
+    let number = |value: &str| value.parse().ok().filter(|&number| number > 0);
+    let steps: Option<Vec<_>> = values(test, &["failedstep"]).into_iter().map(number).collect();
+    let mut steps = steps.unwrap_or_default();
+    steps.sort_unstable();
+    steps
+}
+
+fn unmatched(tests: &[String], reasons: &[Option<Diagnostic>]) -> Option<Diagnostic> {
+    let mut message = format!("{} cannot be tied to a case:", counted(tests.len(), "test"));
+    // Those that seem to name one are the likeliest slips.
+    let mut listed: Vec<_> = tests.iter().zip(reasons).collect();
+    listed.sort_by_key(|(_, reason)| reason.is_none());
+    for (test, reason) in listed.iter().take(MOST_LISTED) {
+        message += &format!("\n  {}", excerpt(test, 200).replace('\n', " "));
+        message.extend(reason.iter().map(|reason| format!("\n    {}", reason.message())));
+    }
+    if tests.len() > MOST_LISTED {
+        let more = tests.len() - MOST_LISTED;
+        message += &format!("\n  and {more} more, which `status --format json` lists");
+    }
+    let usual = "put the id of a `--suite`'s case in a test's name, or give its path in `--map`";
+    let help = listed.first()?.1.as_ref().and_then(Diagnostic::help).unwrap_or(usual);
+    Some(Diagnostic::warning(message).with_help(help))
+}
+
+const RETRIED: &str = "they are listed more than once and count as passed, though some runners \
+                       list a failed attempt as clean";
+const ABSENT: &str = "they earn nothing; write a test's `name`, or its `classname.name`";
+
+fn note(tests: &[impl AsRef<str>], remark: &str, help: &str) -> Option<Diagnostic> {
+    let (count, names) = (counted(tests.len(), "test"), some_of(tests, tests.len()));
+    let warning = Diagnostic::warning(format!("{count} {remark}: {names}")).with_help(help);
+    (!tests.is_empty()).then_some(warning)
+}
