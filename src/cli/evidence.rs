@@ -75,6 +75,11 @@ impl EvidenceArgs {
         &self.results
     }
 
+    /// Whether no flag but `--results` is given.
+    pub fn is_only_results(&self) -> bool {
+        self.assume.is_empty() && self.files().count() == self.results.len()
+    }
+
     /// How to read `--trace`, and any other log of the command.
     pub fn log_args(&self) -> &LogArgs {
         &self.log

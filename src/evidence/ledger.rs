@@ -23,6 +23,16 @@ pub(crate) enum Standing {
 }
 
 impl Standing {
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Untested => "untested",
+            Self::Assumed => "assumed",
+            Self::Passed => "passed",
+            Self::Failed => "failed",
+            Self::Flaky => "flaky",
+        }
+    }
+
     /// With one more execution in the same run.
     pub(super) fn and(self, execution: Self) -> Self {
         if self == execution { self } else { Self::Flaky }
@@ -120,6 +130,7 @@ impl Ledger {
             }
         }
         // A trace has no verdict, so any result says more.
+        let stray_cases = tracer.strays.len();
         for trace in &existing.traces {
             for node in tracer.nodes(&trace.name, trace.steps()) {
                 let standing = &mut self.entries[node as usize].standing;
@@ -128,6 +139,14 @@ impl Ledger {
                 }
             }
         }
+        let strays = tracer.strays.split_off(stray_cases);
+        self.doubts.extend(strays.first().map(|first| {
+            let (count, all) = (strays.len(), counted(existing.traces.len(), "trace"));
+            Diagnostic::warning(format!(
+                "{count} of {all} cannot be followed to the end:\n  {first}"
+            ))
+            .with_help("from there on, events earn nothing; `--where` can leave rows out")
+        }));
     }
 
     fn enter_suite(&mut self, tracer: &mut Tracer, suite: &Suite) {

@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::text::{Distinct, ascii_name, json};
 use crate::diagnostic::Diagnostic;
 use crate::evidence::Walker;
-use crate::model::Model;
+use crate::model::{self, Model};
 use crate::suite::{Case, Suite};
 
 #[derive(Serialize)]
@@ -64,7 +64,13 @@ impl<'m> Paths<'m> {
             let message = format!("case `{}` leaves the model at step {number}: {reason}", case.id);
             return Err(model.about(Diagnostic::error(message).with_help("plan the suite again")));
         }
-        Ok(None)
+        let element = |origin: &model::Element| Element {
+            id: origin.id.clone(),
+            name: origin.name.clone(),
+            model_name: origin.model.clone(),
+            case: None,
+        };
+        Ok(model.elements(events).map(|path| path.into_iter().map(element).collect()))
     }
 
     /// Any other case is an edge for each event, under names that a method and a class can have.

@@ -14,7 +14,7 @@ pub(super) fn feature(suite: &Suite, title: &str) -> String {
     for case in &suite.cases {
         // A JUnit report has the scenario's name, and the tag lets a runner choose it.
         text += &format!("\n  @{}\n", ascii_name(&case.id, "-"));
-        text += &format!("  Scenario: {}\n", one_line(&case.id));
+        text += &format!("  Scenario: {}\n", one_line(&case.id.replace('\\', r"\\")));
         text += &comments("    ", case.description.as_deref());
         text += "    Given a new session\n";
         for step in &case.steps {

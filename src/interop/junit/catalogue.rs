@@ -85,7 +85,10 @@ impl<'a> Catalogue<'a> {
         }
         let (ids, planned) = (self.ids.within(&plain), self.planned_in(&plain));
         match ids[..] {
-            [id] if planned.is_empty() => self.case(id).into_iter().collect(),
+            // A longer id may have been made from a planned one.
+            [id] if names::hashes(id).count() >= planned.len() => {
+                self.case(id).into_iter().collect()
+            }
             [_, _, ..] if planned.is_empty() => {
                 let ids = some_of(&ids, ids.len());
                 Err(Diagnostic::error(format!("its name has the ids {ids}")))

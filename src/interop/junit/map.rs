@@ -73,6 +73,7 @@ impl TestMap {
                 let errors = document.error_count();
                 let text = path.names().join("\n");
                 if document.error_count() == errors
+                    && !text.is_empty()
                     && !document.is_full()
                     && let Err(error) = self.add(test, &text, catalogue)
                 {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use crate::diagnostic::{Diagnostic, did_you_mean, excerpt, some_of};
 use crate::evidence::{Route, Walker};
-use crate::model::{Adjacency, EventId, Model, StateId};
+use crate::model::{Adjacency, EventId, Model, Situation, StateId};
 
 /// A name may hold any of these too, so a path is matched against the model, not split.
 const SEPARATORS: [&str; 7] = [">", "->", "→", "/", ",", ";", "\n"];
@@ -34,10 +34,15 @@ impl<'m> Paths<'m> {
         Self { model, walker: Walker::new(model), exits: by(|it| it.0), entries: by(|it| it.1) }
     }
 
-    /// The events that a test can take from a state.
-    pub fn exits(&self, state: StateId) -> impl Iterator<Item = EventId> + Clone {
-        let events = self.exits[state.index() as u32].iter().map(|&event| EventId::from(event));
-        events.filter(|&event| !self.model.event(event).unknown)
+    /// The events of a situation's state that can be tested, whatever their guards say.
+    fn known(&self, situation: Situation) -> impl Iterator<Item = EventId> + Clone {
+        let events = self.exits[self.model.state_in(situation).index() as u32].iter();
+        events.map(|&event| EventId::from(event)).filter(|&it| !self.model.event(it).unknown)
+    }
+
+    /// The events that a test can take, each with where it leads.
+    pub fn moves(&self, from: Situation) -> impl Iterator<Item = (EventId, Situation)> + Clone {
+        self.known(from).filter_map(move |event| Some((event, self.model.after(from, event)?)))
     }
 
     pub fn route(&self, name: &str, events: &[EventId]) -> Route {
@@ -48,7 +53,10 @@ impl<'m> Paths<'m> {
     pub fn read(&self, text: &str) -> Result<Vec<EventId>, Diagnostic> {
         let (model, text) = (self.model, text.trim());
         let node = model.find_event(text).filter(|&it| model.is_tree && !model.event(it).unknown);
-        let Some(node) = node else { return self.follow(text) };
+        let Some(node) = node else {
+            let loosely = |error| self.follow(text, are_alike).map_err(|_| error);
+            return self.follow(text, |a, b| a == b).or_else(loosely);
+        };
         let parent = |&event: &EventId| {
             self.entries[model.ends(event).0.index() as u32].first().map(|&event| event.into())
         };
@@ -57,13 +65,13 @@ impl<'m> Paths<'m> {
         Ok(events)
     }
 
-    fn follow(&self, text: &str) -> Result<Vec<EventId>, Diagnostic> {
+    fn follow(&self, text: &str, is_same: Likeness) -> Result<Vec<EventId>, Diagnostic> {
         let model = self.model;
         let mut readings: Vec<Reading> = Vec::new();
         // By how much of the text they have used, so that each is met with all its rivals.
-        let mut pending = BTreeMap::from([((0, model.start), None::<usize>)]);
-        let mut furthest = (0, model.start);
-        while let Some((place @ (at, state), before)) = pending.pop_first() {
+        let mut furthest = (0, model.first_situation());
+        let mut pending = BTreeMap::from([(furthest, None::<usize>)]);
+        while let Some((place @ (at, situation), before)) = pending.pop_first() {
             if let Some(last) = before.filter(|_| at == text.len()) {
                 let path: Vec<_> =
                     successors(Some(&readings[last]), |it| Some(&readings[it.before?])).collect();
@@ -75,11 +83,11 @@ impl<'m> Paths<'m> {
                 return Ok(path.iter().rev().map(|reading| reading.event).collect());
             }
             furthest = place;
-            for event in self.exits(state) {
-                let rest = after(&text[at..], &model.event_id(event))
-                    .or_else(|| after(&text[at..], model.event_name(event)));
+            for (event, next) in self.moves(situation) {
+                let rest = after(&text[at..], &model.event_id(event), is_same)
+                    .or_else(|| after(&text[at..], model.event_name(event), is_same));
                 let Some(rest) = rest else { continue };
-                let next = (text.len() - rest.len(), model.ends(event).1);
+                let next = (text.len() - rest.len(), next);
                 let is_ambiguous = pending.insert(next, Some(readings.len())).is_some();
                 readings.push(Reading { event, before, is_ambiguous });
             }
@@ -87,14 +95,18 @@ impl<'m> Paths<'m> {
         Err(self.mismatch(text, furthest))
     }
 
-    fn mismatch(&self, text: &str, (at, state): (usize, StateId)) -> Diagnostic {
+    fn mismatch(&self, text: &str, (at, situation): (usize, Situation)) -> Diagnostic {
         let word = text[at..].split(['>', '\n']).next().unwrap_or_default().trim();
-        let names = self.exits(state).map(|event| self.model.event_name(event));
-        let help =
-            did_you_mean(word, names.clone()).unwrap_or_else(|| match names.clone().count() {
-                0 => "no event can; end the path before it".into(),
-                count => format!("join events with `>`; here can come {}", some_of(names, count)),
-            });
+        let names = self.moves(situation).map(|(event, _)| self.model.event_name(event));
+        let is_guarded = self.known(situation).any(|event| self.model.event_name(event) == word);
+        let help = match (did_you_mean(word, names.clone()), names.clone().count()) {
+            _ if is_guarded => "its guard does not hold there".into(),
+            (Some(meant), _) => meant,
+            (None, 0) => "the session ends there".into(),
+            (None, count) => {
+                format!("join events with `>`; there can come {}", some_of(names, count))
+            }
+        };
         let place = match text[..at].trim_end_matches([' ', '>', '\n']) {
             "" => "at the start".into(),
             before => format!("after `{}`", excerpt(&before.replace('\n', " > "), 80)),
@@ -104,10 +116,18 @@ impl<'m> Paths<'m> {
     }
 }
 
+type Likeness = fn(char, char) -> bool;
+
+/// Spreadsheets capitalise a cell, and pasted text brings non-breaking spaces.
+fn are_alike(a: char, b: char) -> bool {
+    let is_space = |c: char| c != '\n' && c.is_whitespace();
+    a.to_lowercase().eq(b.to_lowercase()) || is_space(a) && is_space(b)
+}
+
 /// What follows a whole step that is called `name`, and the separator after it.
-fn after<'t>(text: &'t str, name: &str) -> Option<&'t str> {
-    let rest =
-        text.strip_prefix(name)?.trim_start_matches(|c: char| c != '\n' && c.is_whitespace());
+fn after<'t>(text: &'t str, name: &str, is_same: Likeness) -> Option<&'t str> {
+    let rest = name.chars().try_fold(text, |rest, a| rest.strip_prefix(|b| is_same(a, b)))?;
+    let rest = rest.trim_start_matches(|c| are_alike(c, ' '));
     let next = SEPARATORS.iter().find_map(|separator| rest.strip_prefix(separator));
     next.map(str::trim_start).or(rest.is_empty().then_some(rest))
 }

@@ -7,7 +7,7 @@ use fnv::FnvHasher;
 use foldhash::{HashMap, HashSet};
 
 use super::paths::Paths;
-use crate::model::EventId;
+use crate::model::{EventId, Situation};
 use crate::script::Fingerprint;
 
 /// A tree has a path for each event, but a state model may have no end of them.
@@ -18,6 +18,7 @@ const MOST_BYTES: usize = 256 << 20;
 struct Path {
     hash: u64,
     last: EventId,
+    end: Situation,
     /// The index of the path that it extends.
     before: Option<u32>,
 }
@@ -31,18 +32,18 @@ pub(super) fn search(
     let most_paths = MOST_PATHS.max(model.events().len());
     let (mut found, mut tried, mut bytes) = (HashMap::default(), Vec::<Path>::new(), 0);
     for before in [None].into_iter().chain((0..).map(Some)) {
-        let (state, hash) = match before.map(|index: u32| tried.get(index as usize)) {
-            None => (model.start, None),
-            Some(Some(path)) => (model.ends(path.last).1, Some(path.hash)),
+        let (situation, hash) = match before.map(|index: u32| tried.get(index as usize)) {
+            None => (model.first_situation(), None),
+            Some(Some(path)) => (path.end, Some(path.hash)),
             Some(None) => break,
         };
-        for last in paths.exits(state) {
+        for (last, end) in paths.moves(situation) {
             if wanted.is_empty() || tried.len() == most_paths || bytes > MOST_BYTES {
                 return found;
             }
             let id = model.event_id(last);
             bytes += id.len();
-            let path = Path { hash: extended(hash, &id), last, before };
+            let path = Path { hash: extended(hash, &id), last, end, before };
             let fingerprint = Fingerprint::folded(path.hash);
             if wanted.remove(&fingerprint) {
                 let backwards = successors(Some(&path), |it| tried.get(it.before? as usize));
