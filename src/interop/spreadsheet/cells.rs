@@ -49,7 +49,8 @@ const KEYS: [(&[&str], Kind); 19] = [
 pub(super) struct Columns {
     found: Vec<(&'static str, Kind, usize)>,
     /// A heading such as `Probability (%)` makes a bare number a percentage.
-    in_percent: Vec<bool>,
+    in_percent: Vec<usize>,
+    pub warnings: Vec<Diagnostic>,
 }
 
 impl Columns {
@@ -70,8 +71,32 @@ impl Columns {
             };
             found.extend(column.map(|column| (names[0], kind, column)));
         }
-        let in_percent = sheet.columns().iter().map(|name| name.contains('%')).collect();
-        Ok(Self { found, in_percent })
+        let mut columns = Self { found, in_percent: Vec::new(), warnings: Vec::new() };
+        columns.warnings.extend(columns.unread(sheet));
+        for column in ["probability", "stop"].map(|key| columns.of(key)).into_iter().flatten() {
+            if sheet.columns()[column].contains('%') {
+                columns.settle_percent(sheet, column)?;
+            }
+        }
+        Ok(columns)
+    }
+
+    /// A workbook keeps a cell that shows 25% as 0.25, whatever its heading says.
+    fn settle_percent(&mut self, sheet: &Sheet, column: usize) -> Result<(), Diagnostic> {
+        let mut largest = None;
+        sheet.each_row(|row| {
+            largest = largest.max(number::decimal(row.text(column)).ok());
+            Ok(())
+        })?;
+        if largest > Some(Decimal::ONE) {
+            self.in_percent.push(column);
+        } else if largest.is_some() {
+            let heading = &sheet.columns()[column];
+            let message = format!("no number under `{heading}` is above 1, so 0.5 is read as 50%");
+            let warning = Diagnostic::warning(message).in_file(sheet.place(0, 0).file);
+            self.warnings.push(warning.with_help("write `0.5%` if that is meant"));
+        }
+        Ok(())
     }
 
     pub fn of(&self, key: &str) -> Option<usize> {
@@ -79,7 +104,7 @@ impl Columns {
     }
 
     /// A warning, since a misspelt `probability` would leave all events equally likely.
-    pub fn unread(&self, sheet: &Sheet) -> Option<Diagnostic> {
+    fn unread(&self, sheet: &Sheet) -> Option<Diagnostic> {
         let is_read = |index| self.found.iter().any(|&(.., column)| column == index);
         let names = sheet.columns().iter().enumerate();
         let unread = names.filter(|&(index, name)| !name.is_empty() && !is_read(index));
@@ -100,7 +125,7 @@ impl Columns {
             let Some(text) = row.get(column) else { continue };
             let value = match kind {
                 Kind::Text => text.into(),
-                Kind::Share => share(text, self.in_percent[column]),
+                Kind::Share => share(text, self.in_percent.contains(&column)),
                 Kind::Number => numeric(row, column)?,
                 Kind::Flag => flag(text),
                 _ if text.starts_with(['{', '[']) => yaml(row, column, text)?,

@@ -1,5 +1,6 @@
 //! Has the model's reader check the rows, and moves its messages to their cells.
 
+use foldhash::HashMap;
 use serde_json::{Map, Value};
 
 use super::cells::Columns;
@@ -19,12 +20,28 @@ impl Node {
     }
 }
 
+/// Gives a parent the letter case of its id, and removes one that stands for none.
+pub(super) fn mend_parents(nodes: &mut [Node]) {
+    // `None` where ids differ in nothing else.
+    let mut ids = HashMap::<_, Option<String>>::default();
+    for id in nodes.iter().filter_map(|node| node.text("id")) {
+        ids.entry(id.to_lowercase()).and_modify(|only| *only = None).or_insert(Some(id.into()));
+    }
+    for node in nodes {
+        let Some(parent) = node.text("parent").map(str::to_lowercase) else { continue };
+        match ids.get(&parent) {
+            Some(Some(id)) => node.keys["parent"] = id.as_str().into(),
+            None if ["-", "0", "none", "root"].contains(&&*parent) => {
+                node.keys.shift_remove("parent");
+            }
+            _ => {}
+        }
+    }
+}
+
 /// Takes out the row that stands for the start, if there is one: the only row without a parent,
 /// where it has no event, or is called `root` or `start`, and has nothing that only events have.
 pub(super) fn take_root(nodes: &mut Vec<Node>) -> Option<Node> {
-    for node in nodes.iter_mut().filter(|node| node.text("parent") == Some("-")) {
-        node.keys.shift_remove("parent");
-    }
     let mut orphans = (0..nodes.len()).filter(|&index| nodes[index].text("parent").is_none());
     let index = orphans.next().filter(|_| orphans.next().is_none())?;
     let node = &nodes[index];

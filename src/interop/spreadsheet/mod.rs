@@ -38,7 +38,7 @@ impl Tree {
 
 pub(crate) fn claims(path: &Path) -> bool {
     let is = |known: &&str| path.extension().is_some_and(|it| it.eq_ignore_ascii_case(known));
-    ["csv", "tsv", "txt", "xlsx", "xlsm", "xls"].iter().any(is)
+    ["csv", "tsv", "xlsx", "xlsm", "xls"].iter().any(is)
 }
 
 pub(crate) fn load(path: &Path) -> Result<Tree, Error> {
@@ -59,12 +59,12 @@ pub(crate) fn load(path: &Path) -> Result<Tree, Error> {
     if !errors.is_empty() {
         return Err(Error::new(errors));
     }
+    draft::mend_parents(&mut nodes);
     let root = draft::take_root(&mut nodes);
     if nodes.is_empty() {
         return Err(sheet.error("the sheet has no events").with_help("add a row for each").into());
     }
-    let mut warnings = sheet.warnings().to_vec();
-    warnings.extend(columns.unread(&sheet));
+    let mut warnings = [sheet.warnings(), &columns.warnings].concat();
     warnings.extend(draft::check(&sheet, &columns, root.as_ref(), &nodes)?);
     Ok(Tree {
         measure: "risk",
