@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::learn::LogArgs;
-use crate::diagnostic::Error;
+use crate::diagnostic::{Diagnostic, Error};
 use crate::evidence::{Evidence, ExistingTests, Results, Route};
 use crate::interop::junit::{Catalogue, Reports, TestMap, tie};
 use crate::model::Model;
@@ -37,6 +37,15 @@ pub(super) struct EvidenceArgs {
 
 impl EvidenceArgs {
     pub fn load(&self, model: &Model) -> Result<Evidence, Error> {
+        self.load_beside(model, None)
+    }
+
+    /// The same, for a command that may read another `log` with [`Self::log_args`].
+    pub fn load_beside(&self, model: &Model, log: Option<&Path>) -> Result<Evidence, Error> {
+        if self.log.is_given() && self.trace.is_empty() && log.is_none() {
+            let message = "`--session`, `--event`, `--time`, `--where` and `--dates` need a log";
+            return Err(Diagnostic::error(message).with_help("add `--trace FILE`").into());
+        }
         let mut evidence = self.assume.iter().fold(Evidence::default(), Evidence::assume);
         for path in &self.results {
             evidence = evidence.results(Results::load(path)?);
