@@ -58,6 +58,9 @@ fn check(path: &Path) -> Result<(String, Vec<Diagnostic>), Error> {
         Loaded::Goals(spec) => spec.check(),
         Loaded::Boundary(spec) => spec.check(),
         Loaded::Background(background) => background.check(),
+        Loaded::Reviews(reviews) => {
+            Ok((format!("a review file with {}", counted(reviews.len(), "decision")), Vec::new()))
+        }
         Loaded::Results(results) => {
             let cases = counted(results.verdicts().len(), "case");
             Ok((format!("the results of {cases}"), Vec::new()))

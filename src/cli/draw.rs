@@ -1,12 +1,161 @@
 //! `scentree draw`
 
-use super::exit::Outcome;
-use crate::diagnostic::Diagnostic;
+use std::path::{Path, PathBuf};
 
+use super::args::MeasureArg;
+use super::console;
+use super::evidence::EvidenceArgs;
+use super::exit::{Exit, Failure, Outcome};
+use super::kind::Loaded;
+use super::output::Destination;
+use super::request::{ConstraintArgs, GoalArgs};
+use crate::diagnostic::{Diagnostic, Error, counted};
+use crate::evidence::Results;
+use crate::model::Model;
+use crate::picture::Diagram;
+use crate::report::{DdTree, FileKind, Posters, Scene};
+use crate::review::Reviews;
+use crate::select::plan;
+use crate::status::status;
+use crate::suite::Suite;
+
+/// The events that one SVG shows unless told otherwise. A graph gets tangled long before a tree.
+const USUAL_IN_TREE: usize = 2_000;
+const USUAL_IN_GRAPH: usize = 60;
+
+/// Draw a model, a suite as a DDTree, or a goal specification
 #[derive(clap::Args)]
-#[command(hide = true)]
-pub(super) struct Args {}
+#[command(after_help = "Examples:
+  scentree draw model.yaml --target 80% -o model.svg
+  scentree draw suite.yaml --results results.json --review -o suite.svg
+  scentree draw suite.yaml --posters posters --max-nodes 100")]
+#[command(group = clap::ArgGroup::new("destination").required(true))]
+pub(super) struct Args {
+    /// What to draw
+    #[arg(value_name = "MODEL|SUITE|GOALS")]
+    file: PathBuf,
+    /// The picture to write: .svg, or .dot for Graphviz
+    #[arg(short, long, value_name = "FILE", group = "destination")]
+    output: Option<PathBuf>,
+    /// Split the tree at its roots into pages, with an index, in this folder
+    #[arg(long, value_name = "DIR", group = "destination")]
+    posters: Option<PathBuf>,
+    /// The most boxes on a poster, or the most events in one picture of a model
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(3..))]
+    max_nodes: Option<u32>,
+    /// Grey out the cases that are signed off [default file: NAME.review.yaml, beside the suite]
+    #[arg(long, value_name = "FILE")]
+    review: Option<Option<PathBuf>>,
+    /// Replace pictures even if they were edited
+    #[arg(long)]
+    force: bool,
+    #[command(flatten)]
+    measure: MeasureArg,
+    #[command(flatten)]
+    evidence: EvidenceArgs,
+    #[command(flatten)]
+    goal: GoalArgs,
+    #[command(flatten)]
+    constraints: ConstraintArgs,
+}
 
-pub(super) fn execute(_: &Args) -> Outcome {
-    Err(Diagnostic::error("this command is not available").into())
+pub(super) fn execute(args: &Args) -> Outcome {
+    let check = |path| {
+        Destination { path, force: args.force }.check_kind(args.inputs(), FileKind::PICTURES, "")
+    };
+    let kind = args.output.as_deref().map(check).transpose()?;
+    let diagram = match Loaded::any(&args.file)? {
+        Loaded::Model(model) => args.draw_model(&model, kind)?,
+        Loaded::Suite(suite) => args.draw_suite(&suite)?,
+        other => return Err(other.is_not("a model or a suite", &args.file).into()),
+    };
+    if let Some((path, kind)) = args.output.as_deref().zip(kind) {
+        kind.save_picture(path, &diagram)?;
+        let nodes = counted(diagram.nodes.len(), "node");
+        console::tell(format!("Drew {nodes} in {}.", path.display()));
+    }
+    if let Some(folder) = &args.posters {
+        args.save_posters(&diagram, folder)?;
+    }
+    Ok(Exit::Done)
+}
+
+fn misplaced(flags: &str, owner: &str) -> Error {
+    Diagnostic::error(format!("{flags} only for drawing {owner}")).with_help("remove it").into()
+}
+
+impl Args {
+    fn inputs(&self) -> impl Iterator<Item = &Path> {
+        self.evidence.files().chain([&*self.file])
+    }
+
+    fn most_nodes(&self) -> Option<usize> {
+        self.max_nodes.map(|most| most as usize)
+    }
+
+    /// `kind` is `None` for posters.
+    fn draw_model(&self, model: &Model, kind: Option<FileKind>) -> Result<Diagram, Failure> {
+        if self.review.is_some() {
+            return Err(misplaced("`--review` is", "a suite").into());
+        }
+        console::warn(model.warnings());
+        let (scores, evidence) = (self.measure.score(model)?, self.evidence.load(model)?);
+        let status = status(&scores, &evidence)?;
+        console::warn(&status.warnings());
+        let request = self.goal.options(&self.constraints)?.evidence(evidence);
+        let is_requested = self.goal.is_given() || self.constraints.is_given();
+        let plan = is_requested.then(|| plan(&scores, &request)).transpose()?;
+        let scene = Scene::new(&status, plan.as_ref());
+        let usual = match kind {
+            None => return Ok(scene.tree(usize::MAX)),
+            Some(FileKind::Dot) => usize::MAX,
+            Some(_) if scores.scenarios.is_tree() => USUAL_IN_TREE,
+            Some(_) => USUAL_IN_GRAPH,
+        };
+        let all = scores.scenarios.len();
+        if self.max_nodes.is_none() && all > usual {
+            let warning = Diagnostic::warning(format!("the picture has {usual} of {all} events"));
+            let help = "`--max-nodes` allows more; `--posters` and `.dot` files have all";
+            console::warn(&[warning.with_help(help)]);
+        }
+        Ok(scene.graph(self.most_nodes().unwrap_or(usual)))
+    }
+
+    fn draw_suite(&self, suite: &Suite) -> Result<Diagram, Error> {
+        if self.goal.is_given() || self.constraints.is_given() || self.measure.measure.is_some() {
+            return Err(misplaced("the flags of `plan` are", "a model"));
+        }
+        if !self.evidence.is_only_results() {
+            return Err(misplaced("evidence other than `--results` is", "a model"));
+        }
+        if self.max_nodes.is_some() && self.posters.is_none() {
+            let error = Diagnostic::error("`--max-nodes` splits a suite into pages");
+            return Err(error.with_help("write `--posters DIR` in place of `-o`").into());
+        }
+        let results = self.evidence.results().iter().map(Results::load);
+        let results: Vec<_> = results.collect::<Result<_, _>>()?;
+        let reviews = self.review.as_ref().map(|path| match path {
+            Some(path) => Reviews::load_existing(path),
+            None => Reviews::load(&Reviews::path_beside(&self.file)),
+        });
+        let reviews = reviews.transpose()?;
+        let tree = DdTree::new(suite, &results, reviews.as_ref());
+        console::warn(tree.warning().as_slice());
+        Ok(tree.diagram())
+    }
+
+    fn save_posters(&self, diagram: &Diagram, folder: &Path) -> Result<(), Error> {
+        let posters = Posters::new(diagram, folder, self.most_nodes())?;
+        for (path, kind) in posters.files().filter(|_| folder.is_dir()) {
+            Destination { path: &path, force: self.force }.check_kind(
+                self.inputs(),
+                &[kind],
+                "",
+            )?;
+        }
+        posters.save()?;
+        let (pages, index) = (counted(posters.pages.len(), "page"), posters.index());
+        console::tell(format!("Drew {pages}; start at {}.", index.display()));
+        Ok(())
+    }
 }

@@ -8,6 +8,7 @@ use crate::format::Document;
 use crate::interop::d3web::{self, Content};
 use crate::interop::goalml;
 use crate::model::Model;
+use crate::review::Reviews;
 use crate::robustness::Background;
 use crate::rules::RuleBase;
 use crate::suite::Suite;
@@ -18,6 +19,7 @@ pub(super) enum Loaded {
     Suite(Suite),
     Rules(Box<RuleBase>),
     Results(Results),
+    Reviews(Reviews),
     Goals(Box<goals::Spec>),
     Boundary(Box<boundary::Spec>),
     Background(Background),
@@ -54,6 +56,7 @@ impl Loaded {
             Self::Suite(_) => "a suite",
             Self::Rules(_) => "a rule base",
             Self::Results(_) => "the results of a run",
+            Self::Reviews(_) => "a review file",
             Self::Goals(_) => "a goal specification",
             Self::Boundary(_) => "a boundary specification",
             Self::Background(_) => "background knowledge",
@@ -83,6 +86,7 @@ impl Loaded {
                 Self::Model(Model::from_document(document, Some(path))?.into())
             }
             () if has(&["started"]) => Self::Results(Results::from_document(document, path)?),
+            () if has(&["reviews"]) => Self::Reviews(Reviews::from_document(document)?),
             () if has(&["cases", "model"]) => Self::Suite(Suite::from_document(document, path)?),
             () if has(&["rules", "inputs"]) => {
                 Self::Rules(RuleBase::from_document(document)?.into())

@@ -16,6 +16,7 @@ mod init;
 mod judging;
 mod kind;
 mod learn;
+mod outlook;
 mod output;
 mod plan;
 mod report;

@@ -1,12 +1,101 @@
 //! `scentree report`
 
-use super::exit::Outcome;
-use crate::diagnostic::Diagnostic;
+use std::path::PathBuf;
 
+use super::args::{MeasureArg, load_model};
+use super::console;
+use super::evidence::EvidenceArgs;
+use super::exit::{Exit, Outcome};
+use super::outlook::{Outlook, OutlookArgs};
+use super::output::{Destination, all_distinct};
+use crate::diagnostic::Error;
+use crate::evidence::{Evidence, Results};
+use crate::report::{FileKind, Format, Medium, Overview};
+use crate::score::Scores;
+use crate::select::{CurveOptions, PlanOptions, tradeoff};
+use crate::status::{Status, status};
+
+/// Write a report for whoever decides the budget
 #[derive(clap::Args)]
-#[command(hide = true)]
-pub(super) struct Args {}
+#[command(after_help = "Examples:
+  scentree report model.yaml --results results.json --target 90% -o report.html
+  scentree report model.yaml --results new.json --baseline old.json -o report.md")]
+pub(super) struct Args {
+    /// A tree or a state model, in YAML or JSON
+    model: PathBuf,
+    /// The file to write: .html, .xlsx, .md or .json (may be repeated) [default: print it]
+    #[arg(short, long, value_name = "FILE")]
+    output: Vec<PathBuf>,
+    /// Replace that file even if it was edited
+    #[arg(long, requires = "output")]
+    force: bool,
+    /// The results of an earlier run, to show what changed since (may be repeated)
+    #[arg(long, value_name = "RESULTS")]
+    baseline: Vec<PathBuf>,
+    #[command(flatten)]
+    measure: MeasureArg,
+    #[command(flatten)]
+    evidence: EvidenceArgs,
+    #[command(flatten)]
+    outlook: OutlookArgs,
+}
 
-pub(super) fn execute(_: &Args) -> Outcome {
-    Err(Diagnostic::error("this command is not available").into())
+const KINDS: [FileKind; 4] = [FileKind::Html, FileKind::Xlsx, FileKind::Markdown, FileKind::Json];
+
+pub(super) fn execute(args: &Args) -> Outcome {
+    all_distinct(args.output.iter().map(PathBuf::as_path))?;
+    let kinds = args.output.iter().map(|path| {
+        let own = args.baseline.iter().chain([&args.model]).map(PathBuf::as_path);
+        let inputs = args.evidence.files().chain(own);
+        Destination { path, force: args.force }.check_kind(inputs, &KINDS, "assumptions")
+    });
+    let kinds: Vec<_> = kinds.collect::<Result<_, _>>()?;
+    let model = load_model(&args.model)?;
+    let (scores, evidence) = (args.measure.score(&model)?, args.evidence.load(&model)?);
+    let (status, earlier) = (status(&scores, &evidence)?, args.earlier(&scores)?);
+    let Outlook { request, plan, sensitivity } = args.outlook.outlook(&status, evidence)?;
+    let open_ended = PlanOptions { target: None, budget: None, cases: None, ..request.clone() };
+    let open_ended = PlanOptions { of_ceiling: false, ..open_ended };
+    // Whatever keeps the curve from being made has kept the plan too, and is reported for that.
+    let curve = tradeoff(&scores, &open_ended, &CurveOptions::default()).ok();
+
+    let mut warnings = [status.warnings(), status.ledger.gaps()].concat();
+    for warning in plan.as_ref().map_or_else(std::slice::from_ref, |plan| plan.warnings()) {
+        let is_new = warnings.iter().all(|known| known.message() != warning.message());
+        warnings.extend(is_new.then(|| warning.clone()));
+    }
+    console::warn(&warnings);
+    let warnings = [&warnings, model.warnings()].concat();
+    let overview = |medium| Overview {
+        status: &status,
+        earlier: earlier.as_ref(),
+        curve: curve.as_ref(),
+        plan: plan.as_ref().ok(),
+        request: &request,
+        is_requested: args.outlook.requests_plan(),
+        sensitivity: &sensitivity,
+        warnings: &warnings,
+        medium,
+    };
+    if args.output.is_empty() {
+        console::print(&overview(Medium::Summary), Format::Table)?;
+    }
+    for (path, kind) in args.output.iter().zip(kinds) {
+        let medium = match kind {
+            FileKind::Html => Medium::Page,
+            FileKind::Xlsx => Medium::Workbook,
+            _ => Medium::Summary,
+        };
+        kind.save(path, &overview(medium))?;
+        console::tell(format!("Wrote the report to {}.", path.display()));
+    }
+    Ok(Exit::Done)
+}
+
+impl Args {
+    fn earlier<'s>(&self, scores: &'s Scores<'s>) -> Result<Option<Status<'s>>, Error> {
+        let add = |evidence: Evidence, path| Results::load(path).map(|it| evidence.results(it));
+        let evidence = self.baseline.iter().try_fold(Evidence::default(), add)?;
+        (!self.baseline.is_empty()).then(|| status(scores, &evidence)).transpose()
+    }
 }

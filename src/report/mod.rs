@@ -2,6 +2,7 @@
 //! spreadsheets, and blocks for people.
 
 pub(crate) mod boundary;
+mod drawing;
 mod explain;
 mod file;
 pub(crate) mod goals;
@@ -9,19 +10,26 @@ mod html;
 pub(crate) mod learn;
 mod markdown;
 mod notes;
+mod overview;
 mod page;
 mod plan;
+mod review;
 pub(crate) mod robustness;
 mod run;
 mod score;
+mod sensitivity;
 mod status;
+mod steps;
 mod terminal;
 mod tradeoff;
 mod xlsx;
 
+pub(crate) use drawing::{DdTree, Posters, Scene};
 pub(crate) use file::FileKind;
+pub(crate) use overview::{Medium, Overview};
 pub(crate) use page::{Format, Report, write};
 pub(crate) use plan::PlanReport;
+pub(crate) use review::ReviewReport;
 pub(crate) use run::{RunReport, junit};
 pub(crate) use score::ScoreReport;
 pub(crate) use terminal::printable;

@@ -78,6 +78,48 @@ fn table(curve: &Curve, rows: Vec<Row>, marks: impl Fn(&Row) -> [Cell; 2]) -> Ta
     Table::new(columns, rows.into_iter().map(cells))
 }
 
+/// The table for people, how to read it, and the limits. Rows that are left out get a note.
+pub(super) fn priced_rows(curve: &Curve, notes: &mut Vec<String>) -> [Block; 3] {
+    let mut rows = rows(curve);
+    let all = rows.len();
+    if curve.incremental && all > MOST_ROWS + 2 {
+        let mut indices = 0..;
+        let is_shown =
+            |index: usize| index.is_multiple_of(all.div_ceil(MOST_ROWS)) || index + 1 == all;
+        rows.retain(|row| indices.next().is_some_and(is_shown) || row.knee);
+        notes.push(format!("these are {} of {all} rows; CSV and JSON list all", rows.len()));
+    }
+    let marks = |row: &Row| {
+        let status = match row.bound {
+            _ if curve.incremental => Cell::Empty,
+            Some(bound) if bound < row.cost => Cell::text(format!("≥ {}", priced(bound, None))),
+            _ => Cell::text(row.status),
+        };
+        [status, if row.knee { Cell::text("← knee") } else { Cell::Empty }]
+    };
+    let mut legend = vec![match curve.incremental {
+        true => "Each row keeps the cases of the rows above it.",
+        false => "Each row is a plan of its own, and need not contain the one above.",
+    }];
+    legend.push("Next point: what each percentage point costs on the way to the next row.");
+    if rows.iter().any(|row| row.bound.is_some_and(|bound| bound < row.cost)) {
+        legend.push("≥: the plan is not proved cheapest, but none costs less than this.");
+    }
+    if rows.iter().any(|row| row.knee) {
+        legend.push("Past the knee, a point costs more than it does on average.");
+    }
+    [Block::Table(table(curve, rows, marks)), Block::Text(legend.join("\n")), limits(curve)]
+}
+
+pub(super) fn limits(curve: &Curve) -> Block {
+    let facts = [
+        Some(("Ceiling", percent(curve.ceiling.value))),
+        notes::shares("Held back", &curve.ceiling.held_back()),
+        notes::shares("Out of reach", &curve.shortfalls),
+    ];
+    Block::Facts(facts.into_iter().flatten().collect())
+}
+
 impl Report for Curve<'_> {
     fn document(&self) -> impl Serialize {
         Document {
@@ -95,46 +137,9 @@ impl Report for Curve<'_> {
     }
 
     fn blocks(&self) -> impl Iterator<Item = Block> {
-        let (mut rows, mut notes) = (rows(self), notes::assumptions(self.scores));
-        let all = rows.len();
-        if self.incremental && all > MOST_ROWS + 2 {
-            let mut indices = 0..;
-            let is_shown =
-                |index: usize| index.is_multiple_of(all.div_ceil(MOST_ROWS)) || index + 1 == all;
-            rows.retain(|row| indices.next().is_some_and(is_shown) || row.knee);
-            notes.push(format!("these are {} of {all} rows; CSV and JSON list all", rows.len()));
-        }
-        let marks = |row: &Row| {
-            let status = match row.bound {
-                _ if self.incremental => Cell::Empty,
-                Some(bound) if bound < row.cost => Cell::text(format!("≥ {}", priced(bound, None))),
-                _ => Cell::text(row.status),
-            };
-            [status, if row.knee { Cell::text("← knee") } else { Cell::Empty }]
-        };
-        let mut legend = vec![match self.incremental {
-            true => "Each row keeps the cases of the rows above it.",
-            false => "Each row is a plan of its own, and need not contain the one above.",
-        }];
-        legend.push("Next point: what each percentage point costs on the way to the next row.");
-        if rows.iter().any(|row| row.bound.is_some_and(|bound| bound < row.cost)) {
-            legend.push("≥: the plan is not proved cheapest, but none costs less than this.");
-        }
-        if rows.iter().any(|row| row.knee) {
-            legend.push("Past the knee, a point costs more than it does on average.");
-        }
-        let facts = [
-            Some(("Ceiling", percent(self.ceiling.value))),
-            notes::shares("Held back", &self.ceiling.held_back()),
-            notes::shares("Out of reach", &self.shortfalls),
-        ];
-        [
-            notes::title(self.scores, "confidence against cost"),
-            Block::Table(table(self, rows, marks)),
-            Block::Text(legend.join("\n")),
-            Block::Facts(facts.into_iter().flatten().collect()),
-            Block::Notes(notes),
-        ]
-        .into_iter()
+        let mut notes = notes::assumptions(self.scores);
+        let rows = priced_rows(self, &mut notes);
+        let title = notes::title(self.scores, "confidence against cost");
+        [title].into_iter().chain(rows).chain([Block::Notes(notes)])
     }
 }

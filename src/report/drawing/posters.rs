@@ -1,0 +1,87 @@
+//! A large tree as a folder of pages with an index.
+
+use std::path::{Path, PathBuf};
+use std::{fs, iter};
+
+use crate::diagnostic::{Diagnostic, Error, counted, excerpt};
+use crate::files;
+use crate::picture::{Diagram, Page, Tone};
+use crate::report::file::{FileKind, save_html};
+use crate::report::page::{Block, Link};
+
+const INDEX: &str = "index.html";
+
+pub(crate) struct Posters<'d> {
+    whole: &'d Diagram,
+    folder: &'d Path,
+    pub pages: Vec<Page>,
+}
+
+impl<'d> Posters<'d> {
+    pub fn new(
+        whole: &'d Diagram,
+        folder: &'d Path,
+        most_nodes: Option<usize>,
+    ) -> Result<Self, Diagnostic> {
+        let pages = whole.pages(most_nodes).ok_or_else(|| {
+            Diagnostic::error("only a tree can be split into posters")
+                .with_help("draw it with `-o`")
+        })?;
+        Ok(Self { whole, folder, pages })
+    }
+
+    pub fn index(&self) -> PathBuf {
+        self.folder.join(INDEX)
+    }
+
+    pub fn files(&self) -> impl Iterator<Item = (PathBuf, FileKind)> {
+        let pages = self.pages.iter().map(|page| (self.folder.join(&page.file), FileKind::Svg));
+        pages.chain([(self.index(), FileKind::Html)])
+    }
+
+    pub fn save(&self) -> Result<(), Error> {
+        fs::create_dir_all(self.folder).map_err(|error| {
+            let (folder, cause) = (self.folder.display(), files::cause(&error));
+            Diagnostic::error(format!("cannot make the folder {folder}: {cause}"))
+        })?;
+        for page in &self.pages {
+            FileKind::Svg.save_picture(&self.folder.join(&page.file), &page.diagram)?;
+        }
+        let pages = counted(self.pages.len(), "page");
+        let text = format!("The tree is on {pages}. Open one to print it; it scales to any paper.");
+        let blocks = iter::once(Block::Title(self.whole.title.clone()))
+            .chain([Block::Text(text), Block::Links((1..).zip(&self.pages).map(link).collect())]);
+        save_html(&self.index(), blocks)?;
+        self.remove_older_pages();
+        Ok(())
+    }
+
+    /// Those of an earlier, longer tree would pass for pages of this one. Edited ones stay.
+    fn remove_older_pages(&self) {
+        let current: foldhash::HashSet<_> = self.pages.iter().map(|page| &*page.file).collect();
+        for entry in fs::read_dir(self.folder).into_iter().flatten().flatten() {
+            let name = entry.file_name().to_string_lossy().into_owned();
+            let number = name.strip_prefix("page-").and_then(|rest| rest.strip_suffix(".svg"));
+            let is_older =
+                number.is_some_and(|it| it.parse::<u32>().is_ok()) && !current.contains(&*name);
+            if is_older && FileKind::Svg.is_replaceable(&entry.path(), "") {
+                fs::remove_file(entry.path()).ok();
+            }
+        }
+    }
+}
+
+fn link((number, page): (usize, &Page)) -> Link {
+    let edges = &page.diagram.edges;
+    let first = edges.iter().find_map(|edge| edge.lines.first());
+    let failed =
+        edges.iter().filter(|edge| matches!(edge.tone, Tone::Failed | Tone::Flaky)).count();
+    let remarks = [
+        first.map(|first| excerpt(first, 100)),
+        page.follows.map(|earlier| format!("continues page {earlier}")),
+        Some(counted(page.diagram.nodes.len(), "node")),
+        (failed > 0).then(|| format!("✗ {failed} failed or flaky")),
+    ];
+    let remark = remarks.into_iter().flatten().collect::<Vec<_>>().join(" · ");
+    Link { target: page.file.clone(), text: format!("Page {number}"), remark }
+}

@@ -1,0 +1,113 @@
+//! What a picture of a model says about each node, on a page or in SVG.
+
+use foldhash::HashMap;
+use rust_decimal::Decimal;
+
+use crate::diagnostic::{counted, excerpt};
+use crate::evidence::Standing;
+use crate::format::number::to_f64;
+use crate::model::{Model, NodeId, Scenarios, Stake, StateId};
+use crate::select::Plan;
+use crate::status::Status;
+use crate::table::{figure, percent};
+
+/// Longer names are cut, which bounds the size of a page.
+pub(super) const MOST_CHARS: usize = 160;
+
+pub(crate) struct Scene<'s> {
+    pub(super) status: &'s Status<'s>,
+    /// The numbers of the planned cases that pass each node.
+    cases: HashMap<NodeId, Vec<usize>>,
+}
+
+impl<'s> Scene<'s> {
+    pub fn new(status: &'s Status<'s>, plan: Option<&Plan>) -> Self {
+        let mut cases = HashMap::<_, Vec<_>>::default();
+        for (number, case) in (1..).zip(plan.map_or(&[][..], Plan::cases)) {
+            for &(node, _) in &case.steps {
+                let numbers = cases.entry(node).or_default();
+                numbers.extend((numbers.last() != Some(&number)).then_some(number));
+            }
+        }
+        Self { status, cases }
+    }
+
+    pub(super) fn scenarios(&self) -> &'s Scenarios<'s> {
+        &self.status.scores.scenarios
+    }
+
+    pub(super) fn model(&self) -> &'s Model {
+        self.scenarios().model
+    }
+
+    pub(super) fn standing(&self, node: NodeId) -> Standing {
+        self.status.ledger.standing(node)
+    }
+
+    pub(super) fn is_troubled(&self, node: NodeId) -> bool {
+        matches!(self.standing(node), Standing::Failed | Standing::Flaky)
+    }
+
+    pub(super) fn is_chosen(&self, node: NodeId) -> bool {
+        self.cases.contains_key(&node) || self.awaits_run(node)
+    }
+
+    fn awaits_run(&self, node: NodeId) -> bool {
+        self.status.ledger.is_written(node) && self.standing(node) == Standing::Untested
+    }
+
+    pub(super) fn word(&self, node: NodeId) -> &'static str {
+        if self.scenarios().event(node).unknown { "unknown" } else { self.standing(node).word() }
+    }
+
+    pub(super) fn name(&self, node: NodeId) -> String {
+        excerpt(self.model().event_name(self.scenarios().node(node).event), MOST_CHARS)
+    }
+
+    pub(super) fn state_after(&self, node: NodeId) -> StateId {
+        self.model().ends(self.scenarios().node(node).event).1
+    }
+
+    pub(super) fn state_name(&self, state: StateId) -> Option<String> {
+        self.model().state_name(state).map(|name| excerpt(name, MOST_CHARS))
+    }
+
+    /// Left out where it says nothing: where it is 0, and was so before.
+    pub(super) fn utility(&self, state: StateId, before: Option<StateId>) -> Option<String> {
+        let utility = |state| self.model().state(state).utility;
+        let is_telling =
+            [Some(state), before].into_iter().flatten().any(|it| !utility(it).is_zero());
+        is_telling.then(|| format!("utility {}", number(utility(state))))
+    }
+
+    pub(super) fn stop(&self, state: StateId) -> Option<String> {
+        let stop = self.model().state(state).stop;
+        (stop > 0.0 && stop < 1.0).then(|| format!("stops {}", percent(stop)))
+    }
+
+    /// The probability, the impact where there is one, and the gain.
+    pub(super) fn figures(&self, node: NodeId) -> String {
+        let event = self.scenarios().event(node);
+        let impact = match event.stake {
+            Stake::Impact(impact) => format!(", impact {}", number(impact)),
+            _ => String::new(),
+        };
+        let gain = percent(self.status.scores.gain(node));
+        format!("p {}{impact}, gain {gain}", figure(event.probability))
+    }
+
+    /// Why the node is on a chosen path, or can be on none.
+    pub(super) fn choice(&self, node: NodeId) -> Option<String> {
+        match self.cases.get(&node).map(Vec::as_slice) {
+            Some([number]) => Some(format!("in case {number}")),
+            Some([first, second]) => Some(format!("in cases {first} and {second}")),
+            Some(numbers) => Some(format!("in {}", counted(numbers.len(), "case"))),
+            None if self.awaits_run(node) => Some("written".into()),
+            None => self.scenarios().event(node).skip.then(|| "skipped".into()),
+        }
+    }
+}
+
+fn number(value: Decimal) -> String {
+    if value.scale() <= 4 { value.normalize().to_string() } else { figure(to_f64(value)) }
+}

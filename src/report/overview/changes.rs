@@ -1,0 +1,126 @@
+//! What was gained, lost and newly broken since an earlier run.
+
+use serde::Serialize;
+
+use super::Medium;
+use crate::diagnostic::counted;
+use crate::evidence::Standing::{self, Assumed, Failed, Flaky, Passed, Untested};
+use crate::model::NodeId;
+use crate::report::page::Block;
+use crate::status::Status;
+use crate::table::{Cell, Table, percent};
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Change {
+    Broken,
+    Lost,
+    Gained,
+}
+
+pub(super) struct Changes<'r> {
+    earlier: &'r Status<'r>,
+    now: &'r Status<'r>,
+    /// The worst kind first, and within a kind the heaviest.
+    nodes: Vec<(Change, NodeId)>,
+}
+
+#[derive(Serialize)]
+pub(super) struct Document {
+    confidence_before: f64,
+    gained: Group,
+    lost: Group,
+    broken: Group,
+}
+
+#[derive(Serialize)]
+struct Group {
+    share: f64,
+    events: Vec<String>,
+}
+
+impl Change {
+    fn between(before: Standing, now: Standing) -> Option<Self> {
+        match (before, now) {
+            (Untested | Assumed | Passed, Failed | Flaky) => Some(Self::Broken),
+            (Assumed | Passed, Untested) => Some(Self::Lost),
+            (Untested | Failed | Flaky, Assumed | Passed) => Some(Self::Gained),
+            _ => None,
+        }
+    }
+
+    fn word(self) -> &'static str {
+        ["newly broken", "lost", "gained"][self as usize]
+    }
+}
+
+impl<'r> Changes<'r> {
+    pub fn new(earlier: &'r Status<'r>, now: &'r Status<'r>) -> Self {
+        let change = |node| {
+            Some((Change::between(earlier.ledger.standing(node), now.ledger.standing(node))?, node))
+        };
+        let mut nodes: Vec<_> = now.scores.scenarios.ids().filter_map(change).collect();
+        let weight = |node| now.scores.weight(node);
+        nodes.sort_by(|a, b| a.0.cmp(&b.0).then(weight(b.1).total_cmp(&weight(a.1))));
+        Self { earlier, now, nodes }
+    }
+
+    fn of(&self, change: Change) -> impl Iterator<Item = NodeId> {
+        self.nodes.iter().filter(move |it| it.0 == change).map(|it| it.1)
+    }
+
+    fn share(&self, change: Change) -> f64 {
+        self.of(change).fold(0.0, |sum, node| sum + self.now.scores.gain(node))
+    }
+
+    pub fn document(&self) -> Document {
+        let group = |change| Group {
+            share: self.share(change),
+            events: self.of(change).map(|node| self.now.scores.scenarios.id(node).into()).collect(),
+        };
+        let [broken, lost, gained] = [Change::Broken, Change::Lost, Change::Gained].map(group);
+        Document { confidence_before: self.earlier.confidence(), gained, lost, broken }
+    }
+
+    pub fn blocks(&self, medium: Medium) -> Vec<Block> {
+        let (before, now) = (percent(self.earlier.confidence()), percent(self.now.confidence()));
+        let mut text = format!("The confidence went from {before} to {now}.");
+        let stale = self.earlier.ledger.stale().len();
+        if stale > 0 {
+            let events = counted(stale, "event");
+            text += &format!(" The baseline's results for {events}, edited since, do not count.");
+        }
+        let sum = |(change, meaning): (Change, &str)| {
+            let (count, share) = (Cell::count(self.of(change).count()), self.share(change));
+            [Cell::text(change.word()), count, Cell::Share(share), Cell::text(meaning)]
+        };
+        let sums = [
+            (Change::Gained, "passes now, and did not before"),
+            (Change::Lost, "passed before, and has no result now"),
+            (Change::Broken, "fails or is flaky now, and was not before"),
+        ];
+        let columns =
+            [("change", "Change"), ("events", "Events"), ("share", "Share"), ("meaning", "")];
+        let mut blocks = vec![
+            Block::Heading("Since the baseline".into()),
+            Block::Text(text),
+            Block::Table(Table::new(columns, sums.map(sum))),
+        ];
+        let rows = self.nodes.iter().take(medium.rows(20)).map(|&(change, node)| {
+            let [before, now] = [self.earlier, self.now].map(|it| it.ledger.standing(node).word());
+            let (id, gain) = (self.now.scores.scenarios.id(node), self.now.scores.gain(node));
+            let [id, change, before, now] = [&id, change.word(), before, now].map(Cell::text);
+            [id, change, before, now, Cell::Share(gain)]
+        });
+        let columns = [
+            ("id", "Event"),
+            ("change", "Change"),
+            ("was", "Was"),
+            ("is", "Is"),
+            ("gain", "Share"),
+        ];
+        if !self.nodes.is_empty() {
+            blocks.extend(medium.table(20, Table::new(columns, rows), self.nodes.len(), "change"));
+        }
+        blocks
+    }
+}

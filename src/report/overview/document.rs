@@ -1,0 +1,34 @@
+//! The report for programs: the documents of `status`, `tradeoff` and `plan` in one.
+
+use serde::Serialize;
+
+use super::changes::Changes;
+use super::tags::{self, Tag};
+use super::{Overview, assumptions};
+use crate::report::page::Report;
+use crate::report::{PlanReport, sensitivity};
+
+#[derive(Serialize)]
+struct Document<'r, S, C, B> {
+    #[serde(flatten)]
+    status: S,
+    tradeoff: Option<C>,
+    plan: Option<serde_json::Value>,
+    tags: Vec<Tag<'r>>,
+    changes: Option<B>,
+    sensitivity: sensitivity::Document<'r>,
+    assumptions: Vec<String>,
+}
+
+pub(super) fn of<'r>(overview: &'r Overview) -> impl Serialize + use<'r> {
+    let plan = |plan| serde_json::json!(PlanReport { plan, explanations: Vec::new() }.document());
+    Document {
+        status: serde_json::json!(overview.status.document()),
+        tradeoff: overview.curve.map(|curve| serde_json::json!(curve.document())),
+        plan: overview.plan.map(plan),
+        tags: tags::tags(overview.status),
+        changes: overview.changes().as_ref().map(Changes::document),
+        sensitivity: overview.trust().document(),
+        assumptions: assumptions::list(overview),
+    }
+}

@@ -1,0 +1,85 @@
+//! What to do next: the cases to write, and the events that weigh most among those not passing.
+
+use super::{Medium, Overview};
+use crate::diagnostic::counted;
+use crate::evidence::Standing;
+use crate::report::page::{Block, priced};
+use crate::report::status;
+use crate::select::PlannedCase;
+use crate::table::{Cell, Table, percent};
+
+pub(super) fn next_cases(overview: &Overview) -> Vec<Block> {
+    let Some(plan) = overview.plan else { return Vec::new() };
+    let (medium, count) = (overview.medium, plan.cases().len());
+    let heading = Block::Heading("Cases to write next".into());
+    if count == 0 {
+        return vec![heading, Block::Text("The plan needs no new case.".into())];
+    }
+    let mut text = format!(
+        "{} at a cost of {} would bring the confidence to {}.",
+        counted(count, "case"),
+        priced(plan.cost(), plan.unit.as_deref()),
+        percent(plan.confidence()),
+    );
+    if !overview.is_requested {
+        text += " That is four fifths or more of what new cases can still add.";
+    }
+    let mut confidence = plan.baseline();
+    let row = |(number, case): (usize, &PlannedCase)| {
+        let model = plan.scores.scenarios.model;
+        let mut names: Vec<_> = case.events().map(|event| model.event_name(event)).collect();
+        // A long case is told by how it starts and ends.
+        let gap = format!("({} more)", names.len().saturating_sub(12));
+        if medium != Medium::Workbook && names.len() > 14 {
+            names.splice(6..names.len() - 6, [&*gap]);
+        }
+        confidence += case.gain();
+        let (id, steps) = (Cell::text(case.id()), Cell::text(names.join(" → ")));
+        let (gain, cost) = (Cell::Share(case.gain()), Cell::Exact(case.cost()));
+        [Cell::count(number), id, steps, gain, cost, Cell::Share(confidence)]
+    };
+    let columns = [
+        ("number", "No."),
+        ("id", "Case"),
+        ("steps", "Steps"),
+        ("gain", "Adds"),
+        ("cost", "Cost"),
+        ("confidence", "Confidence"),
+    ];
+    let table = Table::new(columns, (1..).zip(plan.cases()).take(medium.rows(20)).map(row));
+    [heading, Block::Text(text)].into_iter().chain(medium.table(20, table, count, "case")).collect()
+}
+
+pub(super) fn heaviest(overview: &Overview) -> Vec<Block> {
+    let (status, scores, medium) = (overview.status, overview.status.scores, overview.medium);
+    let troubled =
+        [Standing::Failed, Standing::Flaky].map(|it| status::standing(status, it)).concat();
+    let mut untested = status::standing(status, Standing::Untested);
+    untested.retain(|&node| !scores.scenarios.event(node).unknown && scores.gain(node) > 0.0);
+    let section = |(heading, mut nodes, usual): (&str, Vec<_>, usize)| {
+        nodes.sort_by(|&a, &b| scores.weight(b).total_cmp(&scores.weight(a)));
+        let rows = nodes.iter().take(medium.rows(usual)).map(|&node| {
+            let standing = match status.ledger.standing(node) {
+                Standing::Untested if status.ledger.is_written(node) => "written",
+                Standing::Untested if scores.scenarios.event(node).skip => "skipped",
+                standing => standing.word(),
+            };
+            let frequency = Cell::Figure(scores.scenarios.node(node).frequency);
+            let (stake, gain) = (Cell::Figure(scores.stake(node)), Cell::Share(scores.gain(node)));
+            [Cell::text(scores.scenarios.id(node)), Cell::text(standing), frequency, stake, gain]
+        });
+        let columns = [
+            ("id", "Event"),
+            ("standing", "Standing"),
+            ("frequency", "Per session"),
+            ("stake", "Stake"),
+            ("gain", "Share"),
+        ];
+        let mut blocks = vec![Block::Heading(heading.into())];
+        blocks.extend(medium.table(usual, Table::new(columns, rows), nodes.len(), "event"));
+        blocks
+    };
+    let sections =
+        [("Heaviest failed events", troubled, 20), ("Heaviest untested events", untested, 10)];
+    sections.into_iter().filter(|(_, nodes, _)| !nodes.is_empty()).flat_map(section).collect()
+}

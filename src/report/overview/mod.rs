@@ -1,0 +1,168 @@
+//! The report for whoever decides: where testing stands, what more would cost, and how far the
+//! figures can be trusted.
+
+mod assumptions;
+mod changes;
+mod curve;
+mod document;
+mod events;
+mod tags;
+
+use serde::Serialize;
+
+use self::changes::Changes;
+use super::drawing::Scene;
+use super::page::{Block, Report};
+use super::sensitivity::Trust;
+use super::status;
+use crate::diagnostic::{Diagnostic, counted, excerpt};
+use crate::evidence::Standing;
+use crate::select::{Curve, Plan, PlanOptions};
+use crate::sensitivity::Sensitivity;
+use crate::status::Status;
+use crate::table::{Cell, Table, percent};
+
+/// With names cut as they are, these keep a page under 5 MB.
+const MOST_BRANCHES: usize = 2_000;
+const MOST_CHARS: usize = 400;
+
+pub(crate) struct Overview<'r> {
+    pub status: &'r Status<'r>,
+    pub earlier: Option<&'r Status<'r>>,
+    pub curve: Option<&'r Curve<'r>>,
+    pub plan: Option<&'r Plan<'r>>,
+    pub request: &'r PlanOptions,
+    /// Whether the user asked for this plan.
+    pub is_requested: bool,
+    pub sensitivity: &'r Sensitivity,
+    /// What could not be credited or planned.
+    pub warnings: &'r [Diagnostic],
+    pub medium: Medium,
+}
+
+/// What the report is read in, which decides how long its tables may be.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Medium {
+    Page,
+    Summary,
+    Workbook,
+}
+
+impl Medium {
+    /// The rows of a table that a page would give `usual`.
+    fn rows(self, usual: usize) -> usize {
+        match self {
+            Self::Page => usual,
+            Self::Summary => usual.div_ceil(2),
+            Self::Workbook => 100_000,
+        }
+    }
+
+    /// The first rows of a table, after a sentence that says how many there are where some are left out.
+    fn table(self, usual: usize, mut table: Table, all: usize, noun: &str) -> Vec<Block> {
+        table.rows.truncate(self.rows(usual));
+        for cell in table.rows.iter_mut().flatten().filter(|_| self != Self::Workbook) {
+            if let Cell::Text(text) = cell {
+                *text = excerpt(text, MOST_CHARS);
+            }
+        }
+        let (shown, all_counted) = (table.rows.len(), counted(all, noun));
+        let more = if self == Self::Workbook { "" } else { " A workbook lists more." };
+        let rest =
+            (shown < all).then(|| format!("These are the first {shown} of {all_counted}.{more}"));
+        [Block::Table(table)].into_iter().chain(rest.map(Block::Text)).collect()
+    }
+}
+
+impl Overview<'_> {
+    fn trust(&self) -> Trust<'_> {
+        Trust { sensitivity: self.sensitivity, model: self.status.scores.scenarios.model }
+    }
+
+    fn changes(&self) -> Option<Changes<'_>> {
+        self.earlier.map(|earlier| Changes::new(earlier, self.status))
+    }
+
+    fn headline(&self) -> Vec<Block> {
+        let status = self.status;
+        let name = status.scores.scenarios.model.name().map(|name| excerpt(name, MOST_CHARS));
+        let troubles = [Standing::Failed, Standing::Flaky].map(|standing| {
+            let count = status::standing(status, standing).len();
+            let verb = match standing {
+                Standing::Failed => "failed",
+                _ if count == 1 => "is flaky",
+                _ => "are flaky",
+            };
+            (count > 0).then(|| format!("{} {verb}", counted(count, "event")))
+        });
+        let troubles = troubles.into_iter().flatten().reduce(|a, b| format!("{a} and {b}"));
+        let lead = format!(
+            "Passing tests have exercised {} of what is at stake, out of a possible {}{}.",
+            percent(status.confidence()),
+            percent(status.ceiling()),
+            troubles.map_or(String::new(), |troubles| format!("; {troubles}")),
+        );
+        let mut meaning = "This figure, the confidence, weighs each event by how often it happens \
+                           and how much it matters. It is not the probability that the system has \
+                           no faults."
+            .to_owned();
+        let today = self.sensitivity.today;
+        if today.high - today.low >= 1e-4 {
+            let (low, high) = (percent(today.low), percent(today.high));
+            meaning += &format!(" With other guesses for the model, it is {low} to {high}.");
+        }
+        if status.assumed() > 0.0 {
+            meaning += &format!(" {} is assumed to pass, not tested.", percent(status.assumed()));
+        }
+        vec![
+            Block::Title(format!("{}: test confidence", name.as_deref().unwrap_or("Model"))),
+            Block::Lead(lead),
+            Block::Bar(status::parts(status).into()),
+            Block::Text(meaning),
+        ]
+    }
+
+    fn picture(&self) -> Vec<Block> {
+        if self.medium != Medium::Page {
+            return Vec::new();
+        }
+        let (branches, note) = Scene::new(self.status, self.plan).branches(MOST_BRANCHES);
+        let repeat = match self.status.scores.scenarios.is_tree() {
+            true => "an intermediate leaf, whose state occurred on the way to it",
+            false => "a state whose events are shown at another box",
+        };
+        let key = format!(
+            "Each box is an event, with its probability (p) and its share of the confidence \
+             (gain). A blue edge marks those that the next cases take, and ↻ {repeat}."
+        );
+        let note =
+            note.map(|note| Block::Text(format!("{note} The search does not look into them.")));
+        let blocks = [Block::Heading("The model".into()), Block::Text(key)].into_iter();
+        blocks.chain(note).chain([Block::Outline(branches)]).collect()
+    }
+}
+
+impl Report for Overview<'_> {
+    fn document(&self) -> impl Serialize {
+        document::of(self)
+    }
+
+    fn table(&self) -> Table {
+        self.status.table()
+    }
+
+    fn blocks(&self) -> impl Iterator<Item = Block> {
+        let sections = [
+            self.headline(),
+            self.changes().map_or(Vec::new(), |changes| changes.blocks(self.medium)),
+            curve::blocks(self),
+            events::next_cases(self),
+            events::heaviest(self),
+            self.picture(),
+            tags::blocks(self),
+            self.trust().blocks(self.medium.rows(10)),
+            assumptions::blocks(self),
+        ];
+        sections.into_iter().flatten()
+    }
+}

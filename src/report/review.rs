@@ -1,0 +1,110 @@
+//! The cases that wait for a sign-off, in a form that a domain expert can read.
+
+use serde::Serialize;
+
+use super::page::{Block, Item, Report};
+use super::steps;
+use crate::diagnostic::counted;
+use crate::review::{Reviews, SignOff};
+use crate::suite::{Case, Suite};
+use crate::table::{Cell, Table};
+
+pub(crate) struct ReviewReport<'a> {
+    pub suite: &'a Suite,
+    pub reviews: &'a Reviews,
+    pub listed: Vec<&'a Case>,
+    /// How many of them people see step by step.
+    pub most_shown: usize,
+}
+
+#[derive(Serialize)]
+struct Document<'a> {
+    accepted: usize,
+    rejected: usize,
+    edited: usize,
+    new: usize,
+    cases: Vec<Row<'a>>,
+}
+
+#[derive(Serialize)]
+struct Row<'a> {
+    id: &'a str,
+    review: &'static str,
+    by: Option<&'a str>,
+    note: Option<&'a str>,
+}
+
+impl<'a> ReviewReport<'a> {
+    pub fn count(&self, sign_off: SignOff) -> usize {
+        self.suite.cases.iter().filter(|case| self.reviews.sign_off(case) == sign_off).count()
+    }
+
+    fn row(&self, case: &'a Case) -> Row<'a> {
+        let review = self.reviews.of(case);
+        Row {
+            id: &case.id,
+            review: self.reviews.sign_off(case).word(),
+            by: review.and_then(|review| review.by.as_deref()),
+            note: review.and_then(|review| review.note.as_deref()),
+        }
+    }
+
+    fn steps(&self, case: &'a Case) -> Block {
+        let Row { id, review, by, note } = self.row(case);
+        let items = (1..).zip(&case.steps).map(|(number, step)| {
+            let name = step.event_name().unwrap_or("step".into());
+            let mut details = steps::details(step.description.as_deref(), &step.script);
+            details.retain(|(label, _)| *label != "send" || step.event.is_some());
+            let others = step.members.iter().skip(1).map(crate::script::describe_findings);
+            details.extend(others.map(|findings| ("or send", findings)));
+            let mark = if step.unreviewed { "  (its checks were recorded)" } else { "" };
+            Item { number: Some(number), text: format!("{name}{mark}"), details }
+        });
+        let about = case.description.as_ref().map_or(String::new(), |text| format!(": {text}"));
+        let remark =
+            [by.map(|by| format!("Reviewed by {by}.")), note.map(|it| format!("Note: {it}"))];
+        let remark = remark.into_iter().flatten().reduce(|by, note| format!("{by} {note}"));
+        let heading = format!("Case {id} ({review}){about}");
+        Block::List { heading, items: items.collect(), closing: remark }
+    }
+}
+
+impl Report for ReviewReport<'_> {
+    fn document(&self) -> impl Serialize {
+        Document {
+            accepted: self.count(SignOff::Accepted),
+            rejected: self.count(SignOff::Rejected),
+            edited: self.count(SignOff::Edited),
+            new: self.count(SignOff::New),
+            cases: self.listed.iter().map(|case| self.row(case)).collect(),
+        }
+    }
+
+    fn table(&self) -> Table {
+        let text = |text: Option<&str>| text.map_or(Cell::Empty, Cell::text);
+        let rows = self.listed.iter().map(|case| self.row(case));
+        Table::new(
+            [("id", "Case"), ("review", "Review"), ("by", "By"), ("note", "Note")],
+            rows.map(|row| [Some(row.id), Some(row.review), row.by, row.note].map(text)),
+        )
+    }
+
+    fn blocks(&self) -> impl Iterator<Item = Block> {
+        let mut rest = self.table();
+        rest.rows.drain(..self.most_shown.min(self.listed.len()));
+        let more = format!("And {}; `--case ID` shows one.", counted(rest.rows.len(), "more case"));
+        let rest = (!rest.rows.is_empty()).then(|| [Block::Text(more), Block::Table(rest)]);
+        let all = counted(self.suite.cases.len(), "case");
+        let mut facts = vec![("Accepted", format!("{} of {all}", self.count(SignOff::Accepted)))];
+        for (label, sign_off, remark) in [
+            ("Rejected", SignOff::Rejected, ""),
+            ("Edited", SignOff::Edited, ", changed since the decision"),
+            ("New", SignOff::New, ""),
+        ] {
+            let count = Some(self.count(sign_off)).filter(|&count| count > 0);
+            facts.extend(count.map(|count| (label, format!("{count}{remark}"))));
+        }
+        let shown = self.listed.iter().take(self.most_shown).map(|case| self.steps(case));
+        shown.chain(rest.into_iter().flatten()).chain([Block::Facts(facts)])
+    }
+}

@@ -1,0 +1,14 @@
+//! A step, for the person who writes or reviews it.
+
+use crate::script::{Script, describe_findings};
+
+/// What it is about, what it sends and what it checks.
+pub(super) fn details(description: Option<&str>, script: &Script) -> Vec<(&'static str, String)> {
+    let details = [
+        ("about", description.map(str::to_owned)),
+        ("send", (!script.findings.is_empty()).then(|| describe_findings(&script.findings))),
+        ("expect", script.expect.as_ref().map(ToString::to_string)),
+        ("output", script.output.as_ref().map(ToString::to_string)),
+    ];
+    details.into_iter().filter_map(|(label, text)| Some((label, text?))).collect()
+}

@@ -1,0 +1,63 @@
+//! The schema of review files.
+
+use std::path::{Path, PathBuf};
+
+use super::{Decision, Review, Reviews};
+use crate::diagnostic::Error;
+use crate::files;
+use crate::format::{self, Document, Node, Syntax};
+use crate::script::Fingerprint;
+
+const DECISIONS: [(&str, Decision); 2] =
+    [("accepted", Decision::Accepted), ("rejected", Decision::Rejected)];
+
+impl Reviews {
+    /// `suite.review.yaml` for `suite.yaml`.
+    pub fn path_beside(suite: &Path) -> PathBuf {
+        suite.with_extension("review.yaml")
+    }
+
+    /// Where there is no file yet, nothing is reviewed.
+    pub fn load(path: &Path) -> Result<Self, Error> {
+        if path.exists() { Self::load_existing(path) } else { Ok(Self::default()) }
+    }
+
+    pub fn load_existing(path: &Path) -> Result<Self, Error> {
+        Self::from_document(Document::load(path)?)
+    }
+
+    pub fn from_document(document: Document) -> Result<Self, Error> {
+        let reviews = read(document.root());
+        Ok(document.finish(reviews)?.0)
+    }
+
+    /// Whether the file that these were loaded from has comments, which saving would drop.
+    pub fn has_comments_in(&self, path: &Path) -> bool {
+        let signs = |bytes: &[u8]| bytes.iter().filter(|&&byte| byte == b'#').count();
+        let mut written = Vec::new();
+        format::write(&mut written, self, Syntax::Json).is_ok()
+            && files::read_text(path).is_ok_and(|text| signs(text.as_bytes()) > signs(&written))
+    }
+}
+
+fn read(file: Node) -> Option<Reviews> {
+    if file.get("reviews").is_none() {
+        return file.refuse("this is not a review file", "`scentree review --accept` writes one");
+    }
+    if !file.has_known_version() {
+        return None;
+    }
+    let [_, reviews] = file.fields("a review file", ["version", "reviews"]);
+    let entries = reviews?.entries().filter_map(|(id, node)| Some((id.into(), read_review(node)?)));
+    Some(Reviews { reviews: entries.collect() })
+}
+
+fn read_review(node: Node) -> Option<Review> {
+    let [decision, content, by, note] =
+        node.fields("a review", ["decision", "content", "by", "note"]);
+    let decision =
+        node.require(decision, "a review", "decision").and_then(|it| it.choice(&DECISIONS));
+    let content = node.require(content, "a review", "content").and_then(Fingerprint::read);
+    let [by, note] = [by, note].map(|node| node.and_then(Node::text).map(str::to_owned));
+    Some(Review { decision: decision?, content: content?, by, note })
+}

@@ -1,0 +1,117 @@
+//! A model's numbers as guesses, and how other guesses are drawn.
+
+use foldhash::fast::RandomState;
+use indexmap::IndexMap;
+use rand_distr::{Distribution, Gamma, StandardUniform};
+use rand_pcg::Pcg64;
+use rust_decimal::Decimal;
+
+use crate::model::{Adjacency, EventId, Model, StateId};
+use crate::score::{ScoreOptions, Scores, score};
+
+/// The probabilities of a state at which more than one thing can happen.
+pub(super) struct Choice {
+    state: StateId,
+    pub events: Vec<EventId>,
+    /// Of each event and, last, of stopping.
+    pub probabilities: Vec<f64>,
+    pub observations: Option<f64>,
+}
+
+/// Events of one name and one stake were judged once, so they are wrong together.
+pub(super) struct Judgement {
+    pub events: Vec<EventId>,
+    pub stake: f64,
+}
+
+pub(super) struct Guesses<'s> {
+    pub scores: &'s Scores<'s>,
+    pub uncertainty: f64,
+    pub choices: Vec<Choice>,
+    pub judgements: Vec<Judgement>,
+}
+
+impl<'s> Guesses<'s> {
+    pub fn new(scores: &'s Scores<'s>, uncertainty: f64) -> Self {
+        let model = scores.scenarios.model;
+        let origins = model.events().map(|event| model.ends(event).0.index() as u32);
+        let exits = Adjacency::new(model.states().len(), origins);
+        let choice = |state: StateId| {
+            let events = exits[state.index() as u32].iter().map(|&event| EventId::from(event));
+            Choice::new(model, state, events.collect())
+        };
+        let mut alike = IndexMap::<_, Vec<EventId>, RandomState>::default();
+        for event in model.events().filter(|&event| scores.stakes.of(event) > 0.0) {
+            let stake = scores.stakes.of(event).to_bits();
+            alike.entry((model.event_name(event), stake)).or_default().push(event);
+        }
+        let judgement = |((_, stake), events)| Judgement { events, stake: f64::from_bits(stake) };
+        Self {
+            scores,
+            uncertainty,
+            choices: model.states().filter_map(choice).collect(),
+            judgements: alike.into_iter().map(judgement).collect(),
+        }
+    }
+
+    /// A copy to change, in which no stake follows from another.
+    pub fn model(&self) -> Model {
+        let mut model = self.scores.scenarios.model.clone();
+        self.judgements.iter().for_each(|judgement| judgement.set(&mut model, 1.0));
+        model
+    }
+
+    pub fn score<'m>(&self, model: &'m Model) -> Option<Scores<'m>> {
+        score(model, &ScoreOptions::default().measure(self.scores.measure())).ok()
+    }
+
+    /// Counts give a Dirichlet distribution. Any other number is multiplied by a factor that is
+    /// uniform within the uncertainty.
+    pub fn draw(&self, model: &mut Model, random: &mut Pcg64) {
+        let factor = |random: &mut Pcg64| {
+            let unit: f64 = StandardUniform.sample(random);
+            1.0 + self.uncertainty * (2.0 * unit - 1.0)
+        };
+        for choice in &self.choices {
+            let weight = |&probability: &f64| match choice.observations {
+                Some(all) => Gamma::new(probability * all, 1.0).map_or(0.0, |it| it.sample(random)),
+                None => probability * factor(random),
+            };
+            choice.set(model, &Vec::from_iter(choice.probabilities.iter().map(weight)));
+        }
+        self.judgements.iter().for_each(|judgement| judgement.set(model, factor(random)));
+    }
+}
+
+impl Choice {
+    fn new(model: &Model, state: StateId, events: Vec<EventId>) -> Option<Self> {
+        let probabilities = events.iter().map(|&event| model.event(event).probability);
+        let probabilities: Vec<_> = probabilities.chain([model.state(state).stop]).collect();
+        let all = model.state(state).observations;
+        // Counts that are not whole are only proportions, and say nothing of a sample's size.
+        let is_whole = |share: &f64| (share * all - (share * all).round()).abs() <= 1e-9 * all;
+        let observations = (all > 0.0 && probabilities.iter().all(is_whole)).then_some(all);
+        let choice = Self { state, events, probabilities, observations };
+        (choice.outcomes() > 1).then_some(choice)
+    }
+
+    pub fn outcomes(&self) -> usize {
+        self.probabilities.iter().filter(|&&probability| probability > 0.0).count()
+    }
+
+    /// Gives the state probabilities in the proportions of `weights`.
+    pub fn set(&self, model: &mut Model, weights: &[f64]) {
+        let sum: f64 = weights.iter().sum();
+        for (&event, weight) in self.events.iter().zip(weights) {
+            model.set_probability(event, weight / sum);
+        }
+        model.set_stop(self.state, weights[self.events.len()] / sum);
+    }
+}
+
+impl Judgement {
+    pub fn set(&self, model: &mut Model, factor: f64) {
+        let impact = Decimal::from_f64_retain(self.stake * factor).unwrap_or(Decimal::MAX);
+        self.events.iter().for_each(|&event| model.set_impact(event, impact));
+    }
+}
