@@ -6,10 +6,11 @@ use serde::Serialize;
 
 use super::args::one_of;
 use super::console;
-use super::exit::{Exit, Outcome};
+use super::exit::{Exit, Failure, Outcome};
 use super::kind::Loaded;
 use super::output::{Destination, holds};
 use crate::diagnostic::{Diagnostic, Error};
+use crate::interop::{graphwalker, spreadsheet};
 use crate::suite::Suite;
 use crate::{explore, format};
 
@@ -25,14 +26,17 @@ impl Product {
         [("suite", Self::Suite), ("rules", Self::Rules), ("model", Self::Model)];
 }
 
-/// Convert d3web's knowledge bases and suites, or make a model of a suite
+/// Convert GraphWalker models, spreadsheets, goal plans, d3web files or suites
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
+  scentree import login.graphml shop.json -o model.yaml
+  scentree import tree.csv -o model.yaml
+  scentree import atm.xml -o model.yaml
   scentree import car.d3web -o rules.yaml
   scentree import cases.zip -o suite.json
   scentree import suite.json --as model -o model.json")]
 pub(super) struct Args {
-    /// A knowledge base, or suites to join
+    /// The file to convert; GraphWalker models, or suites, are joined
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
     /// The file to write (.json or .yaml)
@@ -44,6 +48,9 @@ pub(super) struct Args {
     /// Make the model a state model whose state is the pending question
     #[arg(long)]
     by_question: bool,
+    /// Leave out the guards and actions of a GraphWalker model, and list them
+    #[arg(long)]
+    ignore_guards: bool,
     /// Replace a file that holds something else
     #[arg(long)]
     force: bool,
@@ -58,16 +65,39 @@ pub(super) fn execute(args: &Args) -> Outcome {
             .into());
     }
     let first = &args.files[0];
+    if args.files.iter().any(|path| graphwalker::claims(path)) {
+        args.require_model("a GraphWalker model")?;
+        let imported = graphwalker::import(&args.files, args.ignore_guards)?;
+        console::warn(&imported.warnings);
+        args.save(&imported.file, &imported.summary())?;
+        return Ok(Exit::Done);
+    }
+    if args.ignore_guards && first.exists() {
+        let error = Diagnostic::error("`--ignore-guards` is for GraphWalker models");
+        return Err(error.in_file(first.display()).with_help("leave it out").into());
+    }
+    if let Some(sheet) = args.files.iter().find(|path| spreadsheet::claims(path)) {
+        args.require_model("a spreadsheet")?;
+        if args.files.len() > 1 {
+            return Err(not_joined("a spreadsheet", sheet));
+        }
+        let tree = spreadsheet::load(sheet)?;
+        console::warn(&tree.warnings);
+        args.save(&tree, &tree.summary())?;
+        return Ok(Exit::Done);
+    }
     match (Loaded::any(first)?, args.product) {
         (Loaded::Rules(_), _) if args.files.len() > 1 => {
-            let error = Diagnostic::error("a knowledge base cannot be joined with other files");
-            return Err(error.in_file(first.display()).with_help("import it alone").into());
+            return Err(not_joined("a knowledge base", first));
+        }
+        (Loaded::Goals(_), _) if args.files.len() > 1 => {
+            return Err(not_joined("a goal specification", first));
         }
         (Loaded::Rules(base), None | Some(Product::Rules)) => {
             args.save(&base.file(), &base.summary())?
         }
         (other, Some(Product::Rules)) => return Err(other.is_not("a rule base", first).into()),
-        (Loaded::Goals(spec), None | Some(Product::Model)) if args.files.len() == 1 => {
+        (Loaded::Goals(spec), None | Some(Product::Model)) => {
             let (model, summary) = args.goals.model(&spec)?;
             args.save(&model, &summary)?
         }
@@ -88,6 +118,11 @@ pub(super) fn execute(args: &Args) -> Outcome {
     Ok(Exit::Done)
 }
 
+fn not_joined(source: &str, path: &Path) -> Failure {
+    let error = Diagnostic::error(format!("{source} cannot be joined with other files"));
+    error.in_file(path.display()).with_help("import it alone").into()
+}
+
 fn joined(first: Suite, others: &[PathBuf]) -> Result<Suite, Error> {
     if others.is_empty() {
         return Ok(first);
@@ -106,6 +141,14 @@ fn joined(first: Suite, others: &[PathBuf]) -> Result<Suite, Error> {
 }
 
 impl Args {
+    fn require_model(&self, source: &str) -> Result<(), Diagnostic> {
+        if self.by_question || self.product.is_some_and(|product| product != Product::Model) {
+            let error = Diagnostic::error(format!("{source} can only become a model, as it is"));
+            return Err(error.with_help("leave out `--as` and `--by-question`"));
+        }
+        Ok(())
+    }
+
     fn save(&self, content: &impl Serialize, summary: &str) -> Result<(), Error> {
         let (path, inputs) = (&self.output, self.files.iter().map(PathBuf::as_path));
         let is_same = |path: &Path| holds(path, content);

@@ -16,38 +16,16 @@ pub(crate) struct Symbols {
 
 impl Symbols {
     pub fn bind_action(&mut self, Action { target, value }: &Action) -> Action<u32> {
-        Action { target: self.name(target), value: self.bind(value) }
+        Action { target: number(&mut self.names, target), value: self.bind(value) }
     }
 
     pub fn bind(&mut self, expr: &Expr) -> Expr<u32> {
-        match expr {
-            Expr::Bool(value) => Expr::Bool(*value),
-            Expr::Number(value) => Expr::Number(*value),
-            Expr::Text(text) => Expr::Text(self.text(text)),
-            Expr::Name(name) => Expr::Name(self.name(name)),
-            Expr::Known(name) => Expr::Known(self.name(name)),
-            Expr::Answered(name) => Expr::Answered(self.name(name)),
-            Expr::Is(name, text) => Expr::Is(self.name(name), self.text(text)),
-            Expr::Not(part) => Expr::Not(self.bind(part).into()),
-            Expr::Negate(part) => Expr::Negate(self.bind(part).into()),
-            Expr::All(parts) => Expr::All(parts.iter().map(|part| self.bind(part)).collect()),
-            Expr::Any(parts) => Expr::Any(parts.iter().map(|part| self.bind(part)).collect()),
-            Expr::Compare(comparison, sides) => {
-                Expr::compare(self.bind(&sides[0]), *comparison, self.bind(&sides[1]))
-            }
-            Expr::Calculate(operation, sides) => {
-                Expr::calculate(self.bind(&sides[0]), *operation, self.bind(&sides[1]))
-            }
-        }
+        expr.map(&mut |it| number(&mut self.names, it), &mut |it| number(&mut self.texts, it))
     }
+}
 
-    fn name(&mut self, name: &str) -> u32 {
-        self.names.insert_full(name.to_owned()).0 as u32
-    }
-
-    fn text(&mut self, text: &str) -> u32 {
-        self.texts.insert_full(text.to_owned()).0 as u32
-    }
+fn number(known: &mut IndexSet<String, RandomState>, word: &str) -> u32 {
+    known.insert_full(word.to_owned()).0 as u32
 }
 
 /// The value of each name.
@@ -63,6 +41,30 @@ impl Scope for Vec<Value> {
 }
 
 impl<N: Clone> Expr<N> {
+    /// The same expression with other names and texts.
+    pub fn map<M>(
+        &self,
+        name: &mut impl FnMut(&N) -> M,
+        text: &mut impl FnMut(&N) -> M,
+    ) -> Expr<M> {
+        let mut map = |part: &Self| part.map(name, text);
+        match self {
+            Self::Not(part) => Expr::Not(map(part).into()),
+            Self::Negate(part) => Expr::Negate(map(part).into()),
+            Self::All(parts) => Expr::All(parts.iter().map(map).collect()),
+            Self::Any(parts) => Expr::Any(parts.iter().map(map).collect()),
+            Self::Compare(sign, sides) => Expr::compare(map(&sides[0]), *sign, map(&sides[1])),
+            Self::Calculate(sign, sides) => Expr::calculate(map(&sides[0]), *sign, map(&sides[1])),
+            Self::Bool(value) => Expr::Bool(*value),
+            Self::Number(value) => Expr::Number(*value),
+            Self::Text(value) => Expr::Text(text(value)),
+            Self::Name(variable) => Expr::Name(name(variable)),
+            Self::Known(variable) => Expr::Known(name(variable)),
+            Self::Answered(variable) => Expr::Answered(name(variable)),
+            Self::Is(variable, value) => Expr::Is(name(variable), text(value)),
+        }
+    }
+
     /// Each variable that it reads, as often as it does.
     pub fn variables(&self) -> Vec<N> {
         let mut variables = Vec::new();

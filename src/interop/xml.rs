@@ -199,6 +199,10 @@ impl Errors {
         has_room.then(read)?.map_err(|error| self.0.borrow_mut().push(error)).ok()
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.0.borrow().is_empty()
+    }
+
     pub fn check(&self) -> Result<(), Error> {
         let errors = self.0.take();
         if errors.is_empty() { Ok(()) } else { Err(Error::new(errors)) }

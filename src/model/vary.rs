@@ -17,8 +17,4 @@ impl Model {
     pub(crate) fn set_impact(&mut self, event: EventId, impact: Decimal) {
         self.graph[event].stake = Stake::Impact(impact);
     }
-
-    pub(crate) fn set_utility(&mut self, state: StateId, utility: Decimal) {
-        self.graph[state].utility = utility;
-    }
 }

@@ -13,6 +13,7 @@ use std::path::Path;
 use super::archive;
 use super::xml::Text;
 use crate::diagnostic::{Diagnostic, Error};
+use crate::model::IMPORT_FIRST;
 use crate::rules::RuleBase;
 use crate::suite::Suite;
 
@@ -48,6 +49,10 @@ pub(crate) fn load(path: &Path) -> Result<Content, Error> {
     if roots.iter().any(|root| root.tag() == "KnowledgeBase") {
         let name = path.file_stem().map(|stem| stem.to_string_lossy().into_owned());
         return Ok(Content::Rules(knowledge::read(&roots, name)?.into()));
+    }
+    if roots.iter().any(|root| root.tag() == "graphml") {
+        let error = Diagnostic::error("this is GraphML").with_help(IMPORT_FIRST);
+        return Err(error.in_file(path.display()).into());
     }
     if !roots.iter().any(|root| suite::ROOTS.contains(&root.tag())) {
         let error = Diagnostic::error("this is neither a knowledge base nor a test suite of d3web");

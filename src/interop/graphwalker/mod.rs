@@ -1,1 +1,121 @@
-//! graphwalker
+//! The models of GraphWalker and AltWalker, as JSON or as yEd's GraphML.
+
+mod convert;
+mod drawing;
+mod file;
+mod graph;
+mod graphml;
+mod json;
+mod label;
+mod script;
+mod states;
+mod variables;
+
+use std::path::{Path, PathBuf};
+
+use self::file::ModelFile;
+use self::graph::Graph;
+use super::archive::Entry;
+use super::xml::{Errors, Text};
+use crate::diagnostic::{Diagnostic, Error, counted};
+use crate::files;
+use crate::format::Document;
+
+pub(crate) struct Imported {
+    pub file: ModelFile,
+    pub warnings: Vec<Diagnostic>,
+}
+
+impl Imported {
+    pub fn summary(&self) -> String {
+        let events = self.file.states.values().map(|state| state.events.len()).sum();
+        let (states, events) = (counted(self.file.states.len(), "state"), counted(events, "event"));
+        match self.file.variables.len() {
+            0 => format!("a model with {states} and {events}"),
+            count => format!("a model with {states}, {events} and {}", counted(count, "variable")),
+        }
+    }
+}
+
+/// Whether a file is named, or reads, as GraphWalker's do.
+pub(crate) fn claims(path: &Path) -> bool {
+    // Looking into a pipe would use it up.
+    let text = path.is_file().then(|| files::read_text(path).ok()).flatten();
+    is_named_graphml(path)
+        || text.is_some_and(|text| match is_xml(&text) {
+            true => text.contains("<graphml"),
+            false => json::claims(&text),
+        })
+}
+
+/// Joins the models of some files into one state model.
+pub(crate) fn import(paths: &[PathBuf], ignore_guards: bool) -> Result<Imported, Error> {
+    let (mut documents, mut texts) = (Vec::new(), Vec::new());
+    for (index, path) in paths.iter().enumerate() {
+        if paths[..index].iter().any(|earlier| files::same_file(earlier, path)) {
+            let error = Diagnostic::error("this file is given twice").with_help("name it once");
+            return Err(error.in_file(path.display()).into());
+        }
+        match open(path)? {
+            Source::Json(document) => documents.push((index, document)),
+            Source::Xml(text) => texts.push((index, text)),
+        }
+    }
+    let trees = texts.iter().map(|(_, text)| text.parse()).collect::<Result<Vec<_>, _>>()?;
+    let stem = |index: usize| paths[index].file_stem().unwrap_or_default().to_string_lossy();
+    let (errors, mut drawings) = (Errors::default(), Vec::new());
+    for (index, document) in &documents {
+        drawings.extend(json::read(document.root(), &stem(*index)).map(|it| (*index, it)));
+    }
+    for ((index, _), tree) in texts.iter().zip(&trees) {
+        drawings.extend(graphml::read(tree.root(), &stem(*index), &errors).map(|it| (*index, it)));
+    }
+    drawings.sort_by_key(|(index, _)| *index);
+
+    // Each stage needs the one before it to be sound, or one mistake would bring many messages.
+    let is_sound =
+        || errors.is_empty() && documents.iter().all(|(_, document)| document.error_count() == 0);
+    let mut warnings = Vec::new();
+    let drawings = drawings.into_iter().map(|(_, drawing)| drawing).collect();
+    let graph = is_sound().then(|| Graph::new(drawings, &mut warnings)).flatten();
+    let file = graph.filter(|_| is_sound()).map(|mut graph| {
+        if ignore_guards {
+            warnings.extend(graph.drop_scripts());
+        }
+        convert::model_file(&graph, &mut warnings)
+    });
+
+    let mut mistakes = errors.check().err().into_iter().collect::<Vec<_>>();
+    mistakes.extend(documents.into_iter().filter_map(|(_, it)| it.finish(Some(())).err()));
+    let Some(mut file) = file.filter(|_| mistakes.is_empty()) else {
+        return Err(Error::new(mistakes.iter().flat_map(Error::diagnostics).cloned().collect()));
+    };
+    file.settle(&mut warnings).map_err(|error| error.in_file(paths[0].display()))?;
+    Ok(Imported { file, warnings })
+}
+
+enum Source {
+    Json(Document),
+    Xml(Text),
+}
+
+fn open(path: &Path) -> Result<Source, Error> {
+    let label = path.display().to_string();
+    let unreadable =
+        |error| Diagnostic::error(format!("cannot read {label}: {}", files::cause(&error)));
+    let text = files::read_text(path).map_err(unreadable)?;
+    if !is_xml(&text) && !is_named_graphml(path) {
+        return json::parse(label, &text).map(Source::Json);
+    }
+    // XML may declare an encoding that cannot be guessed. A pipe, though, is read only once.
+    let bytes = if path.is_file() { std::fs::read(path).map_err(unreadable)? } else { text.into() };
+    Ok(Source::Xml(Text::decode(Entry { path: String::new(), label, bytes })?))
+}
+
+fn is_named_graphml(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("graphml"))
+}
+
+fn is_xml(text: &str) -> bool {
+    text.trim_start().starts_with('<')
+}

@@ -25,7 +25,9 @@ use crate::format::number::to_f64;
 use crate::format::{Document, Node, Syntax};
 
 /// Frequencies take a pass over the events for each step of the horizon.
-const MOST_HORIZON: u32 = 100_000;
+pub(crate) const MOST_HORIZON: u32 = 100_000;
+
+pub(crate) const IMPORT_FIRST: &str = "convert it with `scentree import FILE -o model.yaml`";
 
 impl Model {
     /// Reads a model file, as JSON if its name ends with `.json` and otherwise as YAML.
@@ -65,6 +67,9 @@ fn read(file: Node) -> Option<Reader> {
     if file.get("cases").is_some() && file.get("root").or(file.get("states")).is_none() {
         return file
             .refuse("this is not a model: it has `cases`, as suites and results do", SHAPES);
+    }
+    if file.get("models").is_some() && file.get("root").or(file.get("states")).is_none() {
+        return file.refuse("this is GraphWalker's form of model", IMPORT_FIRST);
     }
     if !file.has_known_version() {
         return None;

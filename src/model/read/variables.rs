@@ -187,7 +187,7 @@ fn first_value(place: Node) -> Option<Expr> {
 
 fn read_range(place: Node) -> (Option<Expr>, Option<RangeInclusive<f64>>) {
     let [start, min, max] = place.fields("a variable", ["start", "min", "max"]);
-    let start = place.require(start, "a variable", "start");
+    let start = start.filter(|start| !start.is_null());
     if min.or(max).is_none() {
         return (start.and_then(first_value), None);
     }

@@ -1,0 +1,212 @@
+//! From the graph to a model file.
+
+use indexmap::IndexSet;
+
+use super::file::{Event, ModelFile, Origin, State, Variable};
+use super::graph::{Graph, Link, Start};
+use super::states::{States, distinct};
+use super::variables::{Scripts, Site};
+use crate::diagnostic::{Diagnostic, some_of};
+use crate::expr::{Action, Expr};
+
+/// Keeps other edges from going first, where a case can come back to the start edge's source.
+const STARTED: &str = "scentree.started";
+
+pub(super) fn model_file(graph: &Graph, warnings: &mut Vec<Diagnostic>) -> ModelFile {
+    let (states, scripts) = (States::new(graph), Scripts::new(graph));
+    let names = distinct(
+        states.names(graph).chain([["Start", "start", "(start)"].map(String::from).into()]),
+    );
+    let (mut exits, mut is_entered) =
+        (vec![Vec::new(); states.of.len()], vec![false; states.of.len()]);
+    for (index, link) in graph.links.iter().enumerate() {
+        link.source.iter().for_each(|&source| exits[source].push(index));
+        is_entered[link.target] = true;
+    }
+    let converter = Converter { graph, states, scripts, names, exits, is_entered };
+    converter.file(warnings)
+}
+
+struct Converter<'g, 's> {
+    graph: &'g Graph<'s>,
+    states: States,
+    scripts: Scripts,
+    /// Of each state, and last of the one before a start edge.
+    names: Vec<String>,
+    /// For each vertex its links, and whether any leads to it.
+    exits: Vec<Vec<usize>>,
+    is_entered: Vec<bool>,
+}
+
+impl Converter<'_, '_> {
+    fn file(mut self, warnings: &mut Vec<Diagnostic>) -> ModelFile {
+        let graph = self.graph;
+        let (start, model) = match graph.start {
+            Start::Vertex(vertex) => (Some(vertex), graph.vertices[vertex].0),
+            Start::Link(index) => {
+                let Link { source, model, .. } = graph.links[index];
+                if let Some(source) = source.filter(|&source| !self.can_arrive(source)) {
+                    self.exits[source].retain(|&link| link != index);
+                }
+                (source.filter(|&source| self.can_arrive(source)), model)
+            }
+        };
+        let start_name = &self.names[start.map_or(self.names.len() - 1, |it| self.states.of[it])];
+        let variables = std::mem::take(&mut self.scripts.variables);
+        let mut file = ModelFile::new(&graph.models[model].0, start_name, variables);
+        if let (Start::Link(link), None) = (graph.start, start) {
+            // GraphWalker takes it whatever its guard says.
+            let events = vec![Event { guard: None, ..self.event(link, None) }];
+            file.states.insert(start_name.clone(), State { events, ..State::default() });
+        }
+        let mut rescaled = Vec::new();
+        for (members, name) in self.states.members.iter().zip(&self.names) {
+            let state = self.state(members, name, &mut rescaled);
+            if !state.events.is_empty() || name == start_name || self.can_arrive(members[0]) {
+                file.states.insert(name.clone(), state);
+            }
+        }
+        if let (Start::Link(_), Some(_)) = (graph.start, start) {
+            hold_to_start_edge(&mut file);
+        }
+        if !rescaled.is_empty() {
+            let names = some_of(&rescaled, rescaled.len());
+            let message = format!("the weights at {names} do not leave each edge a share of 1");
+            let help = "they were rescaled; an edge left with probability 0 needs `--must`";
+            warnings.push(Diagnostic::warning(message).with_help(help));
+        }
+        file
+    }
+
+    fn can_arrive(&self, vertex: usize) -> bool {
+        let States { members, of, jumps } = &self.states;
+        self.is_entered[vertex] || members[of[vertex]].len() > 1 || !jumps[vertex].is_empty()
+    }
+
+    /// Each vertex that has edges, and each jump, is as likely as the others.
+    fn state(&self, members: &[usize], name: &str, rescaled: &mut Vec<String>) -> State {
+        let (graph, jumps) = (self.graph, &self.states.jumps[members[0]]);
+        let branching = members.iter().filter(|&&vertex| !self.exits[vertex].is_empty());
+        let share = 1.0 / (branching.clone().count() + jumps.len()) as f64;
+        let mut events = Vec::new();
+        for &vertex in branching {
+            let links = &self.exits[vertex];
+            let weights: Vec<_> = links.iter().map(|&link| graph.links[link].edge.weight).collect();
+            let (chances, is_exact) = chances(&weights);
+            rescaled.extend((!is_exact).then(|| graph.vertex(vertex).name_or_id().to_owned()));
+            events.extend(links.iter().zip(chances).map(|(&link, chance)| Event {
+                probability: Some(share * chance),
+                ..self.event(link, Some(vertex))
+            }));
+        }
+        events.extend(jumps.iter().map(|&to| Event { probability: Some(share), ..self.jump(to) }));
+        name_apart(name, &mut events);
+        let even = 1.0 / events.len() as f64;
+        let is_even = |event: &Event| event.probability.is_none_or(|it| (it - even).abs() < 1e-15);
+        if events.iter().all(is_even) {
+            events.iter_mut().for_each(|event| event.probability = None);
+        }
+        State {
+            description: members.iter().find_map(|&it| graph.vertex(it).description.clone()),
+            origin: members.iter().map(|&vertex| graph.element(vertex)).collect(),
+            events,
+        }
+    }
+
+    fn event(&self, index: usize, source: Option<usize>) -> Event {
+        let (graph, link) = (self.graph, &self.graph.links[index]);
+        let (item, arrival) = (&link.edge.item, self.arrival(link.target));
+        // A vertex that no edge leads to is visited on the way out.
+        let visited = source.filter(|&source| !self.is_entered[source]);
+        let tags = visited.iter().flat_map(|&source| &graph.vertex(source).requirements);
+        let tags = tags.chain(&item.requirements).chain(&arrival.tags).cloned();
+        Event {
+            event: item.name_or_id().to_owned(),
+            guard: self.scripts.guards.get(&Site::Link(index)).cloned(),
+            actions: [self.scripts.actions(Site::Link(index)), &arrival.actions].concat(),
+            tags: tags.collect::<IndexSet<_>>().into_iter().collect(),
+            description: item.description.clone(),
+            origin: Origin {
+                id: Some(item.id.clone()),
+                name: item.name.clone(),
+                source: source.and_then(|source| self.id_among_shared(source)),
+                first: source.is_some() && graph.start == Start::Link(index),
+                ..arrival.origin
+            },
+            ..arrival
+        }
+    }
+
+    fn jump(&self, vertex: usize) -> Event {
+        let arrival = self.arrival(vertex);
+        Event {
+            event: format!("jump to {}", arrival.to),
+            impact: Some(0),
+            cost: Some(0),
+            ..arrival
+        }
+    }
+
+    /// What an event has from the vertex that it leads to.
+    fn arrival(&self, vertex: usize) -> Event {
+        let (model, target) = (self.graph.element(vertex).model, self.id_among_shared(vertex));
+        Event {
+            to: self.names[self.states.of[vertex]].clone(),
+            actions: self.scripts.actions(Site::Vertex(vertex)).to_vec(),
+            tags: self.graph.vertex(vertex).requirements.clone(),
+            origin: Origin { model, target, ..Origin::default() },
+            ..Event::default()
+        }
+    }
+
+    fn id_among_shared(&self, vertex: usize) -> Option<String> {
+        let is_shared = self.states.members[self.states.of[vertex]].len() > 1;
+        is_shared.then(|| self.graph.vertex(vertex).id.clone())
+    }
+}
+
+/// Positive weights are probabilities, and the other edges share the rest. Also says whether
+/// that worked out without rescaling.
+fn chances(weights: &[f64]) -> (Vec<f64>, bool) {
+    const SLACK: f64 = 1e-9;
+    let (sum, others) =
+        (weights.iter().sum::<f64>(), weights.iter().filter(|&&w| w == 0.0).count());
+    let has_rest = others > 0 && sum < 1.0 - SLACK;
+    let chance = |&weight: &f64| match has_rest {
+        true if weight == 0.0 => (1.0 - sum) / others as f64,
+        true => weight,
+        false => weight / sum,
+    };
+    (weights.iter().map(chance).collect(), has_rest || others == 0 && (sum - 1.0).abs() <= SLACK)
+}
+
+/// Siblings that share a name get ids, which end with their edge's.
+fn name_apart(state: &str, events: &mut [Event]) {
+    let ids = distinct(events.iter().map(|Event { event, origin, .. }| {
+        let (model, id) = (&origin.model, origin.id.as_deref().unwrap_or_default());
+        vec![event.clone(), format!("{event}#{id}"), format!("{event}#{model}.{id}")]
+    }));
+    for (event, id) in events.iter_mut().zip(ids) {
+        event.id = (id != event.event).then(|| format!("{state}/{id}"));
+    }
+}
+
+/// Makes the start edge go first, whatever its guard says, though its source has others.
+fn hold_to_start_edge(file: &mut ModelFile) {
+    let events = &mut file.states[&file.start].events;
+    if events.len() == 1 && events[0].guard.is_none() {
+        return;
+    }
+    let started = || Expr::Name(STARTED.to_owned());
+    for event in events {
+        event.guard = match (event.guard.take(), event.origin.first) {
+            (None, true) => None,
+            (Some(guard), true) => Some(Expr::Any(vec![Expr::Not(started().into()), guard])),
+            (None, false) => Some(started()),
+            (Some(guard), false) => Some(Expr::All(vec![started(), guard])),
+        };
+        let begin = Action { target: STARTED.to_owned(), value: Expr::Bool(true) };
+        event.actions.extend(event.origin.first.then_some(begin));
+    }
+    file.variables.insert(STARTED.to_owned(), Variable { start: false.into(), range: None });
+}

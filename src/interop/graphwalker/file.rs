@@ -1,0 +1,197 @@
+//! The model file that an import writes, and the limits that make it plannable.
+
+use std::fmt::Display;
+
+use indexmap::IndexMap;
+use serde::{Serialize, Serializer};
+use serde_json::{Value as Json, json};
+
+use crate::diagnostic::{Diagnostic, Error};
+use crate::expr::{Action, Expr};
+use crate::format::{Document, Syntax};
+use crate::model::{Element, MOST_HORIZON, Measure, Model, Scenarios};
+use crate::score::{Obstacle, Reach};
+
+/// Each takes an expansion up to its limit to find.
+const MOST_RANGES: usize = 10;
+/// How far past the numbers that it meets a counter may go.
+const LEEWAY: f64 = 2.0;
+
+#[derive(Serialize)]
+pub(crate) struct ModelFile {
+    name: String,
+    measure: &'static str,
+    cost: Json,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    horizon: Option<u32>,
+    #[serde(skip_serializing_if = "IndexMap::is_empty")]
+    pub(super) variables: IndexMap<String, Variable>,
+    pub(super) start: String,
+    pub(super) states: IndexMap<String, State>,
+}
+
+#[derive(Default)]
+pub(super) struct Variable {
+    pub start: Json,
+    pub range: Option<(f64, f64)>,
+}
+
+#[derive(Default, Serialize)]
+pub(super) struct State {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub description: Option<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub origin: Vec<Element>,
+    pub events: Vec<Event>,
+}
+
+#[derive(Default, Serialize)]
+pub(super) struct Event {
+    pub event: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub id: Option<String>,
+    pub to: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub probability: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none", serialize_with = "spell_guard")]
+    pub guard: Option<Expr>,
+    #[serde(skip_serializing_if = "Vec::is_empty", serialize_with = "spell_each")]
+    pub actions: Vec<Action>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub impact: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cost: Option<u32>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub tags: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub description: Option<String>,
+    pub origin: Origin,
+}
+
+#[derive(Default, Serialize)]
+pub(super) struct Origin {
+    pub model: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub id: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub source: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub target: Option<String>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub first: bool,
+}
+
+impl ModelFile {
+    pub(super) fn new(name: &str, start: &str, variables: IndexMap<String, Variable>) -> Self {
+        let (name, start, cost) = (name.into(), start.into(), json!({"case": 1, "step": 1}));
+        Self {
+            name,
+            measure: "risk",
+            cost,
+            horizon: None,
+            variables,
+            start,
+            states: IndexMap::new(),
+        }
+    }
+
+    /// Reads the file as a model. Counters without an end get a range, and the horizon is moved
+    /// out until every event lies within it.
+    pub(super) fn settle(&mut self, warnings: &mut Vec<Diagnostic>) -> Result<(), Diagnostic> {
+        let mut ranges = 0..MOST_RANGES;
+        let model = loop {
+            let error = match self.document().and_then(|it| Model::from_document(it, None)) {
+                Ok(model) => break model,
+                Err(error) => error,
+            };
+            let runaway = self.document().ok().and_then(|it| Model::runaway_variable(&it));
+            let is_open = |name: &String| self.variables[name].range.is_none();
+            match runaway.filter(is_open).filter(|_| ranges.next().is_some()) {
+                Some(name) => warnings.push(self.bound(&name)),
+                None => return Err(refusal(&error)),
+            }
+        };
+        let unplaced = |it: &Diagnostic| {
+            Diagnostic::warning(it.message()).with_help(it.help().unwrap_or_default())
+        };
+        warnings.extend(model.warnings().iter().map(unplaced));
+        let scenarios = Scenarios::new(&model, Measure::Risk).map_err(|error| refusal(&error))?;
+        let is_enough = |steps| {
+            let reach = Reach::new(&scenarios, Some(steps), |_| false);
+            scenarios.ids().all(|node| reach.obstacle(node) != Some(Obstacle::TooDeep))
+        };
+        let mut horizon = model.limits.horizon;
+        while horizon < MOST_HORIZON && !is_enough(horizon) {
+            horizon = (2 * horizon).min(MOST_HORIZON);
+            self.horizon = Some(horizon);
+        }
+        Ok(())
+    }
+
+    fn document(&self) -> Result<Document, Error> {
+        let text = serde_json::to_string(self).map_err(|it| Diagnostic::error(it.to_string()))?;
+        Document::parse(String::new(), text, Syntax::Json)
+    }
+
+    /// Holds a counter near the numbers that it, and the variables beside it, meet in the scripts.
+    fn bound(&mut self, name: &str) -> Diagnostic {
+        let events = || self.states.values().flat_map(|state| &state.events);
+        let guards = events().filter_map(|event| event.guard.as_ref()).map(|guard| (None, guard));
+        let actions = events().flat_map(|event| &event.actions);
+        let scripts = guards.chain(actions.map(|action| (Some(&action.target), &action.value)));
+        let (mut beside, mut numbers) = (vec![name.to_owned()], vec![0.0]);
+        let mut note = |expr: &Expr| {
+            expr.walk(&mut |part| {
+                numbers.extend(if let Expr::Number(n) = part { Some(*n) } else { None })
+            })
+        };
+        for (_, expr) in scripts.clone().filter(|(_, it)| it.variables().iter().any(|v| v == name))
+        {
+            beside.extend(expr.variables());
+            note(expr);
+        }
+        beside.sort();
+        beside.dedup();
+        let assigned = scripts.filter(|(target, _)| target.is_some_and(|it| beside.contains(it)));
+        assigned.for_each(|(_, expr)| note(expr));
+        numbers.extend(beside.iter().filter_map(|name| self.variables[name].start.as_f64()));
+        let low = numbers.iter().copied().fold(0.0, f64::min) - LEEWAY;
+        let high = numbers.iter().copied().fold(0.0, f64::max) + LEEWAY;
+        self.variables[name].range = Some((low, high));
+        Diagnostic::warning(format!(
+            "`{name}` has too many values; it is kept from {low} to {high}"
+        ))
+        .with_help("no case takes it further; its `min` and `max` are in the written model")
+    }
+}
+
+/// The place of a mistake in a file that was never written would help nobody.
+fn refusal(error: &Error) -> Diagnostic {
+    let cause = error.diagnostics().iter().find(|it| it.is_error()).map_or("", |it| it.message());
+    Diagnostic::error(format!("this gives no usable model: {cause}")).with_help(
+        "mend the model; if its scripts are the cause, `--ignore-guards` leaves them out",
+    )
+}
+
+/// A whole number is written without a fraction.
+pub(super) fn number(number: f64) -> Json {
+    if number == number as i64 as f64 { (number as i64).into() } else { number.into() }
+}
+
+impl Serialize for Variable {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let ranged =
+            |(min, max)| json!({"start": self.start, "min": number(min), "max": number(max)});
+        self.range.map_or_else(|| self.start.clone(), ranged).serialize(serializer)
+    }
+}
+
+fn spell_guard<S: Serializer>(guard: &Option<Expr>, serializer: S) -> Result<S::Ok, S::Error> {
+    guard.as_ref().map(Expr::to_string).serialize(serializer)
+}
+
+fn spell_each<S: Serializer>(all: &[impl Display], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_seq(all.iter().map(ToString::to_string))
+}

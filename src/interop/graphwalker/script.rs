@@ -1,0 +1,96 @@
+//! The part of JavaScript that guards and actions are written in. Most of it reads as scentree's
+//! own conditions do; what would read differently is refused.
+
+use crate::diagnostic::{Diagnostic, excerpt};
+use crate::expr::{self, Action, Expr, assignment_sign, statements, unquoted};
+
+const HELP: &str = "scentree follows variables, numbers, texts, comparisons, `! && || + - * /` and \
+                    assignments; rewrite it, or import with `--ignore-guards`";
+
+/// `None` if there is only a comment.
+pub(super) fn guard(script: &str) -> Result<Option<Expr>, Diagnostic> {
+    let plain = plain(script);
+    match plain.trim().trim_end_matches(';') {
+        "" => Ok(None),
+        source if assignment_sign(source).is_some() || has_lookalike(source) => Err(refuse(source)),
+        source => expr::parse(source).map(Some).map_err(|_| refuse(source)),
+    }
+}
+
+pub(super) fn actions(script: &str) -> Result<Vec<Action>, Diagnostic> {
+    let mut actions = Vec::new();
+    for statement in statements(&plain(script)) {
+        // JavaScript also ends a statement at the end of a line, where it cannot go on.
+        let by_line = || statement.lines().filter(|it| !it.trim().is_empty()).map(action).collect();
+        let read = action(statement).map(|action| vec![action]).or_else(by_line);
+        actions.extend(read.ok_or_else(|| refuse(statement))?);
+    }
+    Ok(actions)
+}
+
+fn action(statement: &str) -> Option<Action> {
+    let statement = statement.trim();
+    let declared = ["var ", "let ", "const "].iter().find_map(|it| statement.strip_prefix(it));
+    let statement = declared.unwrap_or(statement);
+    let has_lookalike = assignment_sign(statement).is_some() && has_lookalike(statement);
+    expr::parse_action(statement).ok().filter(|_| !has_lookalike)
+}
+
+/// `--n` would read as two negations, and a template as a quoted name.
+fn has_lookalike(source: &str) -> bool {
+    let opens_template =
+        |(at, sign): (usize, char)| source[at + sign.len_utf8()..].starts_with('`');
+    source.starts_with('`')
+        || unquoted(source).any(|it| source[it.0..].starts_with("--") || opens_template(it))
+}
+
+/// Without comments, and with `==` and `!=` for `===` and `!==`.
+fn plain(mut script: &str) -> String {
+    const SPECIAL: [&str; 4] = ["//", "/*", "===", "!=="];
+    let mut plain = String::new();
+    let special = |script: &str| {
+        let sign_at = |at: usize| SPECIAL.into_iter().find(|sign| script[at..].starts_with(sign));
+        unquoted(script).find_map(|(at, _)| Some((at, sign_at(at)?)))
+    };
+    while let Some((at, sign)) = special(script) {
+        let (before, rest) = (&script[..at], &script[at + sign.len()..]);
+        let past = |end| rest.split_once(end).map_or("", |(_, rest)| rest);
+        let (kept, rest) = match sign {
+            "//" => ("\n", past("\n")),
+            "/*" => (" ", past("*/")),
+            _ => (&sign[..2], rest),
+        };
+        plain.extend([before, kept]);
+        script = rest;
+    }
+    plain + script
+}
+
+fn refuse(source: &str) -> Diagnostic {
+    let source = excerpt(source, 60).replace(['\n', '\r'], " ");
+    Diagnostic::error(format!("`{source}` is not understood")).with_help(HELP)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn javascript_becomes_the_language_of_conditions() {
+        let guard = guard("!a === b /* it's so */ && url !== 'http://x';").unwrap().unwrap();
+        assert_eq!(guard.to_string(), "(not a) == b and url != \"http://x\"");
+        let actions = actions("var a = 1, b = a\nc-- // done\n;global.n += 2").unwrap();
+        let spelt: Vec<_> = actions.iter().map(Action::to_string).collect();
+        assert_eq!(spelt, ["a = 1", "b = a", "c = c - 1", "global.n = global.n + 2"]);
+    }
+
+    #[test]
+    fn what_would_be_misread_is_refused() {
+        for source in ["a = 1", "--n > 0", "a == `b`", "n % 2 == 0", "f(a)", "a ? b : c"] {
+            assert!(guard(source).is_err(), "{source}");
+        }
+        for source in ["a = --b", "a = b = 1", "if (a) { b = 1; }", "a = [1, 2]", "a = b++"] {
+            assert!(actions(source).is_err(), "{source}");
+        }
+    }
+}

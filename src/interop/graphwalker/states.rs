@@ -1,0 +1,95 @@
+//! From vertices to states. A jump between shared vertices is free, so they become one state.
+
+use foldhash::{HashMap, HashSet};
+use indexmap::IndexMap;
+
+use super::graph::{Graph, Start};
+
+/// With actions, each pair of them needs a jump.
+const MOST_KEPT_APART: usize = 300;
+
+pub(super) struct States {
+    /// The vertices of each state. The start vertex is the first of its own.
+    pub members: Vec<Vec<usize>>,
+    /// The state of each vertex.
+    pub of: Vec<usize>,
+    /// For each vertex that stays apart from those it is shared with, the ones that it can jump to.
+    pub jumps: Vec<Vec<usize>>,
+}
+
+impl States {
+    pub fn new(graph: &Graph) -> Self {
+        let count = graph.vertices.len();
+        let mut leaders: Vec<usize> = (0..count).collect();
+        let mut jumps = vec![Vec::new(); count];
+        for group in shared_groups(graph) {
+            // Arriving by a jump runs a vertex's actions, so then it matters where a case is.
+            if group.iter().all(|&vertex| graph.vertex(vertex).actions.is_empty()) {
+                group.iter().for_each(|&vertex| leaders[vertex] = group[0]);
+            } else if group.len() > MOST_KEPT_APART {
+                let message = format!("more than {MOST_KEPT_APART} vertices share this state");
+                graph.vertex(group[0]).place.refuse::<()>(message, "move their actions to edges");
+            } else {
+                for &vertex in &group {
+                    let is_abroad =
+                        |&peer: &usize| graph.vertices[peer].0 != graph.vertices[vertex].0;
+                    jumps[vertex] = group.iter().copied().filter(is_abroad).collect();
+                }
+            }
+        }
+        let first = match graph.start {
+            Start::Vertex(vertex) => Some(vertex),
+            Start::Link(_) => None,
+        };
+        let (mut members, mut of) = (IndexMap::<_, Vec<_>>::new(), vec![0; count]);
+        for vertex in first.into_iter().chain((0..count).filter(|&vertex| Some(vertex) != first)) {
+            let entry = members.entry(leaders[vertex]);
+            of[vertex] = entry.index();
+            entry.or_default().push(vertex);
+        }
+        Self { members: members.into_values().collect(), of, jumps }
+    }
+
+    /// What each state could be called, from the plainest.
+    pub fn names<'g>(&'g self, graph: &'g Graph) -> impl Iterator<Item = Vec<String>> + Clone {
+        self.members.iter().map(|members| {
+            let named = members.iter().find(|&&vertex| graph.vertex(vertex).name.is_some());
+            let (model, vertex) = &graph.vertices[*named.unwrap_or(&members[0])];
+            let (model, id) = (&graph.models[*model].0, &vertex.item.id);
+            let name = vertex.item.name.as_ref().or(vertex.shared.as_ref()).unwrap_or(id);
+            let (in_model, with_id) = (format!("{model}.{name}"), format!("{name}#{id}"));
+            vec![name.clone(), in_model, with_id, format!("{model}.{name}#{id}")]
+        })
+    }
+}
+
+/// The vertices of each tag that several models have. No jump stays within a model.
+fn shared_groups(graph: &Graph) -> impl Iterator<Item = Vec<usize>> {
+    let mut groups: IndexMap<&str, Vec<usize>> = IndexMap::new();
+    for (index, (_, vertex)) in graph.vertices.iter().enumerate() {
+        vertex.shared.iter().for_each(|tag| groups.entry(tag).or_default().push(index));
+    }
+    let model = |vertex: usize| graph.vertices[vertex].0;
+    groups.into_values().filter(move |group| group.iter().any(|&it| model(it) != model(group[0])))
+}
+
+/// For each thing, the first of its possible names that no other could have; failing that, its
+/// last with a number.
+pub(super) fn distinct(choices: impl Iterator<Item = Vec<String>> + Clone) -> Vec<String> {
+    let mut claims: HashMap<String, usize> = HashMap::default();
+    for name in choices.clone().flatten() {
+        *claims.entry(name).or_default() += 1;
+    }
+    let (mut taken, mut number) = (HashSet::default(), 1);
+    let choose = |names: Vec<String>| {
+        let best = names.iter().find(|name| claims[*name] == 1).or(names.last());
+        let best = best.cloned().unwrap_or_default();
+        let mut name = best.clone();
+        while !taken.insert(name.clone()) {
+            number += 1;
+            name = format!("{best}#{number}");
+        }
+        name
+    };
+    choices.map(choose).collect()
+}
