@@ -1,22 +1,44 @@
-//! Boundary tests for qualitative constraints.
+//! Boundary tests for qualitative constraints, after C. Schultz, R. Amor and H. Guesgen, "Unit
+//! Testing for Qualitative Spatial and Temporal Reasoning" (2009), and networks of such relations.
+//!
+//! A [`Theory`] is read from a specification, and [`reason()`] applies it to a [`Scenario`]. Each of
+//! its set expressions has a [`Matrix`] of rows; a [`Level`] combines those into classes, and each
+//! class gets a prototype scenario, which is its test.
 
-use std::path::Path;
+mod classes;
+mod comparator;
+mod condition;
+mod draft;
+mod eval;
+mod file;
+mod generate;
+mod matrix;
+mod mutate;
+pub(crate) mod network;
+mod order;
+mod prototype;
+mod prune;
+mod read;
+mod reason;
+mod reasoner;
+mod scenario;
+mod selection;
+mod state;
+mod subject;
+#[cfg(test)]
+mod tests;
+mod theory;
+mod verdict;
 
-use crate::diagnostic::{Diagnostic, Error};
-use crate::format::Document;
-
-pub(crate) struct Spec;
-
-impl Spec {
-    /// A YAML or JSON file with one of these keys is of this kind.
-    pub const KEYS: &[&str] = &["relations", "constraints"];
-
-    pub fn from_document(_: Document, _: &Path) -> Result<Self, Error> {
-        Err(Diagnostic::error("this kind of file cannot be read").into())
-    }
-
-    /// What a sound file holds, and the doubts about it.
-    pub fn check(&self) -> Result<(String, Vec<Diagnostic>), Error> {
-        Ok(Default::default())
-    }
-}
+pub(crate) use classes::Level;
+pub(crate) use eval::Fuel;
+pub(crate) use file::Spec;
+pub(crate) use generate::Tests;
+pub(crate) use matrix::{Matrix, Role, Row};
+pub(crate) use mutate::{Mutation, mutate};
+pub(crate) use reason::{Move, Reasoning, reason};
+pub(crate) use reasoner::Reasoner;
+pub(crate) use scenario::{Fact, Scenario};
+pub(crate) use subject::{Subject, TableOptions, Unit};
+pub(crate) use theory::Theory;
+pub(crate) use verdict::{Clash, Outcome, Verdict};

@@ -6,7 +6,9 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use super::args::duration;
+use super::boundary::theory_of;
 use super::kind::Loaded;
+use crate::boundary::{Reasoner, Theory};
 use crate::diagnostic::{Diagnostic, Error};
 use crate::rules::RuleBase;
 use crate::run::{Engine, Http, Process, System};
@@ -20,16 +22,16 @@ pub(super) struct SystemArgs {
     cmd: Option<String>,
     /// An HTTP service, to which those objects are POSTed
     #[arg(long, value_name = "URL", group = "system")]
-    url: Option<String>,
-    /// A rule base for the built-in engine: YAML, JSON or .d3web
+    pub url: Option<String>,
+    /// A rule base (YAML, JSON or .d3web) or a boundary specification, for the built-in engines
     #[arg(long, value_name = "FILE", group = "system")]
     rules: Option<PathBuf>,
     /// A header such as 'Authorization: Bearer ${TOKEN}', read from the environment (may be repeated)
     #[arg(long, value_name = "HEADER", conflicts_with_all = ["cmd", "rules"])]
-    header: Vec<String>,
+    pub header: Vec<String>,
     /// How long to wait for each reply
     #[arg(long, value_name = "TIME", default_value = "30s", value_parser = duration)]
-    timeout: Duration,
+    pub timeout: Duration,
 }
 
 /// What instances of the system are made from.
@@ -37,11 +39,23 @@ pub(super) enum Source {
     Command(String, Duration),
     Service(Http),
     Rules(Box<RuleBase>),
+    Constraints(Theory),
 }
 
 pub(super) struct Attached {
     pub source: Source,
     pub interrupted: Arc<AtomicBool>,
+}
+
+impl Source {
+    fn built_in(path: &Path) -> Result<Self, Error> {
+        let read = |document| Ok(Loaded::Rules(RuleBase::from_document(document)?.into()));
+        match Loaded::or_else(path, read)? {
+            Loaded::Rules(base) => Ok(Self::Rules(base)),
+            Loaded::Boundary(spec) => theory_of(*spec).map(Self::Constraints),
+            other => Err(other.is_not("a rule base", path)),
+        }
+    }
 }
 
 impl SystemArgs {
@@ -53,7 +67,7 @@ impl SystemArgs {
     pub fn attach(&self) -> Result<Attached, Error> {
         let interrupted = Arc::new(AtomicBool::new(false));
         let source = match (&self.rules, &self.url) {
-            (Some(path), _) => Source::Rules(Loaded::rules(path)?),
+            (Some(path), _) => Source::built_in(path)?,
             (_, Some(url)) => Source::Service(Http::new(
                 url,
                 &self.header,
@@ -75,6 +89,7 @@ impl Attached {
             }
             Source::Service(http) => Box::new(http.clone()),
             Source::Rules(base) => Box::new(Engine::new(base, is_verbose)?),
+            Source::Constraints(theory) => Box::new(Reasoner(theory)),
         })
     }
 

@@ -1,0 +1,300 @@
+//! Evaluates set expressions in a scenario, by joining their conditions.
+
+use std::cell::Cell;
+use std::cmp::Reverse;
+use std::collections::BTreeSet;
+use std::ops::Bound;
+
+use super::condition::{Clause, Condition};
+use super::scenario::{Object, Scenario, Tuple};
+use super::selection::{MOST_ARITY, MOST_VARIABLES, Selection};
+use super::state::{State, States};
+use super::theory::{Kind, Theory};
+use crate::diagnostic::Diagnostic;
+
+/// The work that a command may still do. It is counted, not timed, so that results repeat.
+///
+/// Once it is spent every search stops short, so nothing may be believed before [`Self::check`].
+pub(crate) struct Fuel(Cell<u64>);
+
+impl Fuel {
+    const STEPS: u64 = 150_000_000;
+    /// Keeping a tuple costs memory as well as time.
+    const STEPS_A_MEMBER: usize = 50;
+
+    pub fn full() -> Self {
+        Self(Cell::new(Self::STEPS))
+    }
+
+    pub(super) fn spend(&self, steps: usize) -> bool {
+        self.0.set(self.0.get().saturating_sub(steps as u64));
+        self.0.get() > 0
+    }
+
+    pub(super) fn check(&self, help: &str) -> Result<(), Diagnostic> {
+        let message = || format!("this takes more than {} million steps", Self::STEPS / 1_000_000);
+        if self.spend(0) { Ok(()) } else { Err(Diagnostic::error(message()).with_help(help)) }
+    }
+}
+
+/// How indefinite tuples count.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Reading {
+    /// As the state that they are in.
+    AsItStands,
+    /// Against: a member that rests on none of them.
+    Firm,
+    /// In favour: a member if they settle the right way.
+    Possible,
+}
+
+impl Reading {
+    pub fn opposite(self) -> Self {
+        match self {
+            Self::AsItStands => Self::AsItStands,
+            Self::Firm => Self::Possible,
+            Self::Possible => Self::Firm,
+        }
+    }
+
+    pub fn accepts(self, states: States, state: State) -> bool {
+        match (state, self) {
+            (State::Indefinite, Self::Firm) => false,
+            (State::Indefinite, Self::Possible) => true,
+            _ => states.has(state),
+        }
+    }
+}
+
+const UNBOUND: Object = Object::MAX;
+/// Stands for all the objects that an open scenario does not mention.
+const STRANGER: Object = Object::MAX - 1;
+
+/// An object for each variable of a set expression.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Binding([Object; MOST_VARIABLES]);
+
+impl Binding {
+    pub const EMPTY: Self = Self([UNBOUND; MOST_VARIABLES]);
+
+    /// With these variables bound to these objects, unless one is bound otherwise.
+    pub fn with(mut self, variables: &[usize], objects: &[Object]) -> Option<Self> {
+        for (&variable, &object) in variables.iter().zip(objects) {
+            let before = std::mem::replace(&mut self.0[variable], object);
+            if before != UNBOUND && before != object {
+                return None;
+            }
+        }
+        Some(self)
+    }
+
+    pub fn has(&self, variable: usize) -> bool {
+        self.0[variable] != UNBOUND
+    }
+
+    pub fn has_all(&self, variables: &[usize]) -> bool {
+        variables.iter().all(|&variable| self.has(variable))
+    }
+
+    pub fn tuple(&self, variables: &[usize]) -> Tuple {
+        variables.iter().map(|&variable| self.0[variable]).collect()
+    }
+}
+
+/// Is given each binding that is found, and says whether to stop.
+type Visit<'v> = &'v mut dyn FnMut(Binding) -> bool;
+
+#[derive(Clone, Copy)]
+pub(super) struct Evaluator<'a> {
+    pub theory: &'a Theory,
+    pub scenario: &'a Scenario,
+    pub fuel: &'a Fuel,
+    /// Whether the scenario is only a part of one. What is firm then holds in every scenario that
+    /// has this part, and what is not possible holds in none.
+    pub is_open: bool,
+}
+
+impl Evaluator<'_> {
+    pub fn members(&self, selection: &Selection, reading: Reading) -> BTreeSet<Tuple> {
+        let mut members = BTreeSet::new();
+        for alternative in &selection.trigger {
+            self.search(alternative, Binding::EMPTY, reading, &mut |binding| {
+                self.fill(&selection.select, binding, reading, &mut |binding| {
+                    let is_new = members.insert(binding.tuple(&selection.select));
+                    !self.fuel.spend(if is_new { Fuel::STEPS_A_MEMBER } else { 4 })
+                })
+            });
+        }
+        members.retain(|tuple| !self.is_overridden(selection, tuple, reading));
+        members
+    }
+
+    pub fn contains(&self, selection: &Selection, tuple: &[Object], reading: Reading) -> bool {
+        self.witness(selection, &selection.trigger, tuple, reading).is_some()
+            && !self.is_overridden(selection, tuple, reading)
+    }
+
+    /// In a whole scenario an override that is not there yet does not count.
+    fn is_overridden(&self, selection: &Selection, tuple: &[Object], reading: Reading) -> bool {
+        let is_lenient = reading == Reading::Firm && !self.is_open;
+        let reading = if is_lenient { Reading::AsItStands } else { reading.opposite() };
+        self.witness(selection, &selection.overriding, tuple, reading).is_some()
+    }
+
+    /// An alternative of the clause that holds for this tuple, and the objects with which it does.
+    pub fn witness<'c>(
+        &self,
+        selection: &Selection,
+        clause: &'c Clause<usize>,
+        tuple: &[Object],
+        reading: Reading,
+    ) -> Option<(&'c [Condition<usize>], Binding)> {
+        let start = Binding::EMPTY.with(&selection.select, tuple)?;
+        clause.iter().find_map(|it| Some((&it[..], self.first(it, start, reading)?)))
+    }
+
+    pub fn first(
+        &self,
+        all: &[Condition<usize>],
+        start: Binding,
+        reading: Reading,
+    ) -> Option<Binding> {
+        let mut found = None;
+        self.search(all, start, reading, &mut |binding| found.replace(binding).is_none());
+        found
+    }
+
+    /// The state of a tuple in a relation or a stub.
+    pub fn state(&self, predicate: usize, tuple: &[Object]) -> State {
+        self.scenario.get(predicate, tuple).unwrap_or_else(|| self.unstated(predicate))
+    }
+
+    fn unstated(&self, predicate: usize) -> State {
+        let is_stub = matches!(self.theory.predicates[predicate].kind, Kind::Stub);
+        let usual = if is_stub && !self.is_open { State::NotHolds } else { State::Indefinite };
+        self.scenario.otherwise.get(&predicate).copied().unwrap_or(usual)
+    }
+
+    pub fn is_in(
+        &self,
+        predicate: usize,
+        tuple: &[Object],
+        states: States,
+        reading: Reading,
+    ) -> bool {
+        match self.theory.predicates[predicate].selection() {
+            Some(set) if self.scenario.get(predicate, tuple).is_none() => match states {
+                States::HOLDS => self.contains(set, tuple, reading),
+                _ => !self.contains(set, tuple, reading.opposite()),
+            },
+            _ => reading.accepts(states, self.state(predicate, tuple)),
+        }
+    }
+
+    fn meets(&self, condition: &Condition<usize>, binding: &Binding, reading: Reading) -> bool {
+        let mut objects = [UNBOUND; MOST_ARITY];
+        objects.iter_mut().zip(&condition.variables).for_each(|(it, &at)| *it = binding.0[at]);
+        let tuple = &objects[..condition.variables.len()];
+        self.fuel.spend(2);
+        match condition.tested() {
+            Some((predicate, states)) => self.is_in(predicate, tuple, states, reading),
+            None if tuple == [STRANGER; 2] => reading == Reading::Possible,
+            None => tuple[0] != tuple[1],
+        }
+    }
+
+    fn search(
+        &self,
+        all: &[Condition<usize>],
+        start: Binding,
+        reading: Reading,
+        visit: Visit,
+    ) -> bool {
+        let pending = u64::MAX.checked_shr(u64::BITS - all.len() as u32).unwrap_or(0);
+        self.join(all, pending, start, reading, visit)
+    }
+
+    /// `pending` has a bit for each condition that is still to be met.
+    fn join(
+        &self,
+        all: &[Condition<usize>],
+        mut pending: u64,
+        binding: Binding,
+        reading: Reading,
+        visit: Visit,
+    ) -> bool {
+        if !self.fuel.spend(1) {
+            return true;
+        }
+        let each = |bits: u64| all.iter().enumerate().filter(move |(at, _)| bits >> at & 1 == 1);
+        for (at, condition) in each(pending).filter(|(_, it)| binding.has_all(&it.variables)) {
+            if !self.meets(condition, &binding, reading) {
+                return false;
+            }
+            pending ^= 1 << at;
+        }
+        let promise = |&(at, it): &(usize, &Condition<usize>)| {
+            let bound = it.variables.iter().filter(|&&variable| binding.has(variable)).count();
+            (self.is_listed(it, reading), it.tested().is_some(), bound, Reverse(at))
+        };
+        let Some((at, next)) = each(pending).max_by_key(promise) else { return visit(binding) };
+        let mut go_on = |tuple: &[Object]| {
+            let bound = binding.with(&next.variables, tuple);
+            bound.is_some_and(|it| self.join(all, pending ^ 1 << at, it, reading, visit))
+        };
+        if let Some((predicate, states)) = next.tested() {
+            if self.is_listed(next, reading) {
+                let known = next.variables.iter().take_while(|&&it| binding.has(it)).count();
+                let prefix = binding.tuple(&next.variables[..known]);
+                return self.stated_with(predicate, &prefix).any(|(tuple, &state)| {
+                    !self.fuel.spend(1) || reading.accepts(states, state) && go_on(tuple)
+                });
+            }
+            let is_free = !self.is_open && !next.variables.iter().any(|&it| binding.has(it));
+            let set = self.theory.predicates[predicate].selection();
+            if let Some(set) = set.filter(|_| is_free && states == States::HOLDS) {
+                return self.members(set, reading).iter().any(|tuple| go_on(tuple));
+            }
+        }
+        let free = next.variables.iter().position(|&it| !binding.has(it)).unwrap_or_default();
+        self.fill(&next.variables[..=free], binding, reading, &mut |binding| {
+            self.join(all, pending, binding, reading, visit)
+        })
+    }
+
+    /// Whether only stated tuples can meet the condition.
+    fn is_listed(&self, condition: &Condition<usize>, reading: Reading) -> bool {
+        condition.tested().is_some_and(|(predicate, states)| {
+            self.theory.predicates[predicate].selection().is_none()
+                && !reading.accepts(states, self.unstated(predicate))
+        })
+    }
+
+    pub fn stated_with(
+        &self,
+        predicate: usize,
+        prefix: &[Object],
+    ) -> impl Iterator<Item = (&Tuple, &State)> {
+        let from = (Bound::Included(prefix), Bound::Unbounded);
+        let tuples = self.scenario.stated.get(&predicate).map(|it| it.range::<[Object], _>(from));
+        tuples.into_iter().flatten().take_while(move |(tuple, _)| tuple.starts_with(prefix))
+    }
+
+    /// Binds those of the variables that are free, in every way.
+    fn fill(
+        &self,
+        variables: &[usize],
+        mut binding: Binding,
+        reading: Reading,
+        visit: Visit,
+    ) -> bool {
+        let Some(&free) = variables.iter().find(|&&it| !binding.has(it)) else {
+            return visit(binding);
+        };
+        let stranger = (self.is_open && reading == Reading::Possible).then_some(STRANGER);
+        (0..self.scenario.objects.len() as Object).chain(stranger).any(|object| {
+            binding.0[free] = object;
+            self.fill(variables, binding, reading, visit)
+        })
+    }
+}

@@ -1,0 +1,129 @@
+//! The three kinds of file: specifications, scenarios and networks.
+
+use std::path::Path;
+
+use indexmap::IndexMap;
+
+use super::network::Network;
+use super::read;
+use super::scenario::Scenario;
+use super::theory::{Kind, Predicate, Theory};
+use crate::diagnostic::{Diagnostic, Error, counted};
+use crate::format::{Document, Node};
+
+/// Any of the three, with the doubts about it.
+pub(crate) struct Spec {
+    content: Content,
+    warnings: Vec<Diagnostic>,
+    path: String,
+}
+
+enum Content {
+    Theory(Theory),
+    /// Read without its specification, so good only for checking its shape.
+    Scenario(Scenario),
+    Network(Network),
+}
+
+const THEORY_KEYS: [&str; 3] = ["relations", "constraints", "sets"];
+const NETWORK_KEYS: [&str; 2] = ["calculus", "algebra"];
+
+impl Spec {
+    /// A YAML or JSON file with one of these keys is of this kind.
+    pub const KEYS: &[&str] =
+        &["relations", "constraints", "calculus", "algebra", "objects", "holds", "not_holds"];
+
+    pub fn from_document(document: Document, path: &Path) -> Result<Self, Error> {
+        let file = document.root();
+        let content = file.has_known_version().then(|| match () {
+            () if has_any(file, &NETWORK_KEYS) => Network::read(file).map(Content::Network),
+            () if has_any(file, &Scenario::KEYS) && !has_any(file, &THEORY_KEYS) => {
+                read_scenario(file, &implied_relations(file)).map(Content::Scenario)
+            }
+            () => read::theory(file).map(Content::Theory),
+        });
+        let (content, warnings) = document.finish(content.flatten())?;
+        Ok(Self { content, warnings, path: path.display().to_string() })
+    }
+
+    /// What a sound file holds, and the doubts about it.
+    pub fn check(&self) -> Result<(String, Vec<Diagnostic>), Error> {
+        Ok((self.summary(), self.warnings.clone()))
+    }
+
+    pub fn into_theory(self) -> Result<(Theory, Vec<Diagnostic>), Error> {
+        let Content::Theory(theory) = self.content else {
+            let message = format!("this is not a specification, but {}", self.summary());
+            let help = "a specification has `relations` and `constraints`";
+            return Err(Diagnostic::error(message).in_file(self.path).with_help(help).into());
+        };
+        Ok((theory, self.warnings))
+    }
+
+    fn summary(&self) -> String {
+        match &self.content {
+            Content::Theory(theory) => {
+                format!("a boundary specification with {}", theory.summary())
+            }
+            Content::Network(network) => format!("a network with {}", network.summary()),
+            Content::Scenario(scenario) => {
+                let objects = counted(scenario.objects.len(), "object");
+                let tuples = counted(scenario.facts().count(), "tuple");
+                format!("a scenario with {objects} and {tuples}")
+            }
+        }
+    }
+}
+
+impl Scenario {
+    pub fn load(path: &Path, theory: &Theory) -> Result<Self, Error> {
+        let document = Document::load(path)?;
+        let file = document.root();
+        let scenario = file.has_known_version().then(|| read_scenario(file, &theory.predicates));
+        Ok(document.finish(scenario.flatten())?.0)
+    }
+}
+
+impl Network {
+    pub fn load(path: &Path) -> Result<(Self, Vec<Diagnostic>), Error> {
+        let document = Document::load(path)?;
+        let network = document.root().has_known_version().then(|| Self::read(document.root()));
+        document.finish(network.flatten())
+    }
+}
+
+fn has_any(file: Node, keys: &[&str]) -> bool {
+    keys.iter().any(|key| get(file, key).is_some())
+}
+
+fn get<'d>(file: Node<'d>, key: &str) -> Option<Node<'d>> {
+    ["_", " ", "-"].into_iter().find_map(|joint| file.get(&key.replace('_', joint)))
+}
+
+fn read_scenario(file: Node, predicates: &[Predicate]) -> Option<Scenario> {
+    if !file.is_map() || has_any(file, &THEORY_KEYS) || has_any(file, &NETWORK_KEYS) {
+        let help = "a scenario has `objects`, and tuples under keys such as `holds`";
+        return file.refuse("this is not a scenario", help);
+    }
+    let [a, b, c, d, e, f] = Scenario::KEYS;
+    let [_, _, _, values @ ..] =
+        file.fields("a scenario", ["version", "name", "description", a, b, c, d, e, f]);
+    Some(Scenario::read(values, predicates))
+}
+
+/// The relations that a scenario mentions, each with the arity of its first tuple.
+fn implied_relations(file: Node) -> Vec<Predicate> {
+    let mut arities = IndexMap::<&str, Option<usize>>::new();
+    let lists = Scenario::KEYS[1..].iter().filter_map(|key| get(file, key));
+    for (name, tuples) in lists.filter(|list| list.is_map()).flat_map(Node::entries) {
+        let first = tuples.one_or_more().next().map(|tuple| tuple.one_or_more().count());
+        let arity = arities.entry(name).or_default();
+        *arity = arity.or(first);
+    }
+    let relation = |(name, arity): (&str, Option<usize>)| Predicate {
+        name: name.into(),
+        arity: arity.unwrap_or(1),
+        kind: Kind::Relation,
+    };
+    arities.into_iter().map(relation).collect()
+}

@@ -1,0 +1,40 @@
+//! Networks of qualitative relations: Allen's interval algebra, and RCC8.
+
+mod calculus;
+mod read;
+mod solve;
+#[cfg(test)]
+mod tests;
+
+use indexmap::{IndexMap, IndexSet};
+
+pub(crate) use calculus::{Calculus, Relations};
+pub(crate) use solve::{Analysis, Labels, Solution};
+
+use crate::diagnostic::counted;
+
+pub(crate) struct Network {
+    pub name: Option<String>,
+    pub calculus: &'static Calculus,
+    pub nodes: IndexSet<String>,
+    /// Each pair is here once, the way round that the file first has it.
+    pub edges: IndexMap<(usize, usize), Relations>,
+}
+
+impl Network {
+    /// Every pair once, with what is given of it: the file's edges, then the others.
+    pub fn pairs(&self) -> impl Iterator<Item = ((usize, usize), Relations)> {
+        let count = self.nodes.len();
+        let all = (0..count).flat_map(move |from| (from + 1..count).map(move |to| (from, to)));
+        let is_new = |&(a, b): &(usize, usize)| {
+            !self.edges.contains_key(&(a, b)) && !self.edges.contains_key(&(b, a))
+        };
+        let others = all.filter(is_new).map(|pair| (pair, self.calculus.any()));
+        self.edges.iter().map(|(&pair, &relations)| (pair, relations)).chain(others)
+    }
+
+    pub fn summary(&self) -> String {
+        let (nodes, edges) = (counted(self.nodes.len(), "node"), counted(self.edges.len(), "edge"));
+        format!("{nodes} and {edges} in {}", self.calculus.title)
+    }
+}

@@ -1,0 +1,103 @@
+//! Builds a concrete scenario for a class.
+//!
+//! A *candidate* is a tuple that the set expression may select. Each row gets new objects for its
+//! other variables, and the rows share a candidate as far as they agree about it. What the rows
+//! leave unsaid must not trigger or override, and nested sets must come out as the rows have
+//! them; a [`Draft`] states further tuples until that is so.
+
+use indexmap::IndexMap;
+
+use super::draft::Draft;
+use super::eval::{Binding, Fuel};
+use super::matrix::{Matrix, Row};
+use super::scenario::{Object, Scenario, Tuple};
+use super::state::State;
+use super::theory::Theory;
+
+/// The rows of one set expression that a scenario is to have.
+pub(super) type Part<'m> = (&'m Matrix<'m>, &'m [&'m Row]);
+
+pub(super) struct Prototype {
+    pub scenario: Scenario,
+    /// For each part, the candidate of each row; or the one candidate, if there are no rows.
+    pub candidates: Vec<Vec<Tuple>>,
+}
+
+/// None if no scenario was found. Rows can bring others with them: two that have `a(Y)` and `b(Z)`
+/// also make the rows that mix them. An `is_exact` class is then given up.
+pub(super) fn prototype(
+    theory: &Theory,
+    parts: &[Part],
+    is_exact: bool,
+    fuel: &Fuel,
+) -> Option<Prototype> {
+    let mut draft = Draft::new(theory);
+    let (mut memberships, mut candidates, mut groups) = (Scenario::new(), Vec::new(), Vec::new());
+    let selections = || parts.iter().map(|(matrix, _)| matrix.selection);
+    let lead = selections().find(|it| !it.is_plain).or(selections().next())?;
+    let mut shared = Vec::<Tuple>::new();
+    for &(matrix, rows) in parts {
+        let selection = matrix.selection;
+        let mut own = vec![Tuple::new(); rows.len().max(1)];
+        for (index, group) in grouped(matrix, rows).into_iter().enumerate() {
+            // Both sides speak of the same candidates, if they repeat variables alike.
+            let candidate = if selection.is_plain || selection.select == lead.select {
+                shared.resize_with(shared.len().max(index + 1), || draft.new_candidate(lead));
+                shared[index].clone()
+            } else {
+                draft.new_candidate(selection)
+            };
+            own[group.first().copied().unwrap_or_default()].clone_from(&candidate);
+            group.iter().for_each(|&at| own[at].clone_from(&candidate));
+            let group: Vec<_> = group.into_iter().map(|at| rows[at]).collect();
+            draft.add_rows(matrix, &group, &candidate, &mut memberships)?;
+            groups.push((matrix, group, candidate));
+        }
+        candidates.push(own);
+    }
+    let scenario = draft.complete(fuel)?;
+    let stated =
+        |predicate, it: &[Object]| scenario.get(predicate, it).or(memberships.get(predicate, it));
+    let objects = scenario.objects.len() as Object;
+    let is_pure = groups.iter().all(|(matrix, rows, candidate)| {
+        let others: Vec<_> = (0..objects).filter(|it| !candidate.contains(it)).collect();
+        let start = Binding::EMPTY.with(&matrix.selection.select, candidate);
+        !(is_exact || rows.is_empty())
+            || start.is_some_and(|start| has_only(matrix, rows, start, &others, &stated, fuel))
+    });
+    is_pure.then_some(Prototype { scenario, candidates })
+}
+
+/// The positions of the rows, by what they say of the candidate alone. There is always a group.
+fn grouped(matrix: &Matrix, rows: &[&Row]) -> Vec<Vec<usize>> {
+    let mut groups = IndexMap::<Vec<u8>, Vec<usize>>::new();
+    for (at, row) in rows.iter().enumerate() {
+        let cells = matrix.columns.iter().zip(&row.states);
+        let own = cells.filter(|(column, _)| matrix.selection.is_about_selected(&column.variables));
+        groups.entry(own.map(|(_, &state)| state as u8).collect()).or_default().push(at);
+    }
+    if rows.is_empty() { vec![Vec::new()] } else { groups.into_values().collect() }
+}
+
+/// Whether every row that is stated in full, of distinct objects, is one of `rows`.
+fn has_only(
+    matrix: &Matrix,
+    rows: &[&Row],
+    binding: Binding,
+    objects: &[Object],
+    stated: &impl Fn(usize, &[Object]) -> Option<State>,
+    fuel: &Fuel,
+) -> bool {
+    let bound = matrix.columns.iter().filter(|column| binding.has_all(&column.variables));
+    let states: Option<Vec<_>> =
+        bound.map(|column| stated(column.predicate, &binding.tuple(&column.variables))).collect();
+    let Some(states) = states.filter(|_| fuel.spend(10)) else { return true };
+    let Some(free) = (0..matrix.selection.variables.len()).find(|&it| !binding.has(it)) else {
+        return rows.iter().any(|row| row.states == states);
+    };
+    objects.iter().all(|&object| {
+        let rest: Vec<_> = objects.iter().copied().filter(|&other| other != object).collect();
+        let binding = binding.with(&[free], &[object]);
+        binding.is_none_or(|binding| has_only(matrix, rows, binding, &rest, stated, fuel))
+    })
+}

@@ -1,0 +1,72 @@
+//! Removes the rows that other constraints rule out: arc and k-path consistency.
+//!
+//! A row is only a part of a scenario. So it is reasoned about as an open one, and goes only if
+//! no further object or tuple could save it.
+
+use std::collections::BTreeSet;
+
+use super::eval::{Binding, Fuel};
+use super::matrix::Matrix;
+use super::reason::Reasoning;
+use super::scenario::{Object, Scenario};
+use super::theory::Theory;
+
+/// Marks each row that up to `most` of the `others` rule out with the fewest that do.
+pub(super) fn prune(
+    matrix: &mut Matrix,
+    theory: &Theory,
+    others: &[usize],
+    most: usize,
+    fuel: &Fuel,
+) {
+    let names = &matrix.selection.variables;
+    let variables: Vec<_> = (0..names.len()).collect();
+    let objects: Vec<_> = (0..names.len() as Object).collect();
+    let Some(binding) = Binding::EMPTY.with(&variables, &objects) else { return };
+    for at in 0..matrix.rows.len() {
+        let mut part = Scenario { objects: names.iter().cloned().collect(), ..Scenario::new() };
+        for fact in matrix.facts(&matrix.rows[at], binding) {
+            part.set(fact);
+        }
+        let reason = |constraints: &[usize]| {
+            fuel.spend(100 * constraints.len());
+            Reasoning::new(theory, constraints, part.clone(), true, fuel)
+        };
+        if reason(others).is_contradicted() {
+            matrix.rows[at].removed_by = shortest_series(others, most, reason, fuel);
+        }
+        if !fuel.spend(1) {
+            return;
+        }
+    }
+}
+
+/// Breadth first. A constraint that moves nothing more cannot be next in a shortest series.
+fn shortest_series(
+    others: &[usize],
+    most: usize,
+    reason: impl Fn(&[usize]) -> Reasoning,
+    fuel: &Fuel,
+) -> Vec<usize> {
+    let (mut frontier, mut tried) = (vec![(Vec::new(), 0)], BTreeSet::new());
+    for _ in 0..most.min(others.len()) {
+        for (series, moves) in std::mem::take(&mut frontier) {
+            for &next in others.iter().filter(|&next| !series.contains(next)) {
+                let longer = [&series[..], &[next]].concat();
+                let set = BTreeSet::from_iter(longer.iter().copied());
+                if tried.contains(&set) || !fuel.spend(1) {
+                    continue;
+                }
+                let reasoning = reason(&longer);
+                if reasoning.is_contradicted() {
+                    return longer;
+                }
+                if reasoning.moves.len() > moves {
+                    tried.insert(set);
+                    frontier.push((longer, reasoning.moves.len()));
+                }
+            }
+        }
+    }
+    Vec::new()
+}
