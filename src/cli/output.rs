@@ -1,7 +1,7 @@
 //! Guards the files that commands write, before any work is done.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
@@ -106,15 +106,21 @@ pub(super) fn set_aside(
     dropped: usize,
     save: impl FnOnce(&Path) -> Result<(), Error>,
 ) -> Result<(), Error> {
-    let extension = path.extension().unwrap_or_default().to_string_lossy();
-    let mut names = (1..).map(|number| path.with_extension(format!("{number}.{extension}")));
-    let Some(copy) = names.find(|name| !name.exists()).filter(|_| dropped > 0) else {
+    if dropped == 0 {
         return Ok(());
-    };
+    }
+    let copy = free_name(path);
     save(&copy)?;
     let (path, copy, cases) = (path.display(), copy.display(), counted(dropped, "case"));
     let warning = format!("{path} had {cases} that its successor lacks, and is kept as {copy}");
     let help = "give each round a file of its own, and pass them all as evidence";
     console::warn(&[Diagnostic::warning(warning).with_help(help)]);
     Ok(())
+}
+
+/// The first of `a.1.yaml`, `a.2.yaml` and so on that does not exist.
+pub(super) fn free_name(path: &Path) -> PathBuf {
+    let extension = path.extension().unwrap_or_default().to_string_lossy();
+    let mut names = (1..).map(|number| path.with_extension(format!("{number}.{extension}")));
+    names.find(|name| !name.exists()).unwrap_or_default()
 }

@@ -6,19 +6,24 @@ use super::args::{FormatArg, MeasureArg, load_model, share};
 use super::console;
 use super::evidence::EvidenceArgs;
 use super::exit::{self, Outcome};
+use crate::learn::Backtest;
+use crate::report::learn::WithLog;
 use crate::status::status;
 
 /// Report the confidence earned
 #[derive(clap::Args)]
-#[command(
-    after_help = "Example:\n  scentree status model.yaml --results results.json --fail-under 80%"
-)]
+#[command(after_help = "Examples:
+  scentree status model.yaml --results results.json --fail-under 80%
+  scentree status model.yaml --results results.json --log last-week.csv")]
 pub(super) struct Args {
     /// A tree or a state model, in YAML or JSON
     model: PathBuf,
     /// Exit with 1 if the confidence is below this
     #[arg(long, value_name = "SHARE", value_parser = share)]
     fail_under: Option<f64>,
+    /// Measure the confidence on the sessions of a usage log that the model has not seen
+    #[arg(long, value_name = "LOG")]
+    log: Option<PathBuf>,
     #[command(flatten)]
     measure: MeasureArg,
     #[command(flatten)]
@@ -30,9 +35,14 @@ pub(super) struct Args {
 pub(super) fn execute(args: &Args) -> Outcome {
     let model = load_model(&args.model)?;
     let scores = args.measure.score(&model)?;
-    let status = status(&scores, &args.evidence.load(&model)?)?;
+    let evidence = args.evidence.load_beside(&model, args.log.as_deref())?;
+    let status = status(&scores, &evidence)?;
     console::warn(&status.warnings());
     console::warn(&status.ledger.gaps());
-    console::print(&status, args.format.format)?;
+    let log = args.log.as_ref().map(|path| args.evidence.log_args().read(path)).transpose()?;
+    let is_passed = |node| status.ledger.is_passed(node);
+    let backtest = log.map(|log| Backtest::new(&scores, is_passed, &log, |_| true)).transpose()?;
+    let report = WithLog { report: &status, claimed: status.confidence(), backtest };
+    console::print(&report, args.format.format)?;
     Ok(exit::gate(status.confidence(), args.fail_under))
 }

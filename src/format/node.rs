@@ -76,6 +76,11 @@ impl<'d> Node<'d> {
 
 /// Scalars.
 impl<'d> Node<'d> {
+    /// Where it starts in the source, in bytes.
+    pub fn offset(self) -> usize {
+        self.item.at as usize
+    }
+
     pub fn is_null(self) -> bool {
         self.item.kind == Kind::Null
     }

@@ -74,6 +74,8 @@ struct Pass<'s> {
     session: usize,
     event: usize,
     value: Option<usize>,
+    sent: Option<usize>,
+    reply: Option<usize>,
     clock: Option<Clock>,
     conditions: Vec<Watched>,
     lifecycle: Option<Watched>,
@@ -99,6 +101,8 @@ impl<'s> Pass<'s> {
             session: index(&columns.session),
             event: index(&columns.event),
             value: columns.value.as_ref().map(index),
+            sent: columns.sent.as_ref().map(index),
+            reply: columns.reply.as_ref().map(index),
             clock: columns.time.as_ref().map(|time| Clock::new(index(time), date, order)),
             conditions: columns.conditions.iter().map(|it| watched(&it.column)).collect(),
             lifecycle: columns.lifecycle.as_ref().map(watched),
@@ -140,6 +144,10 @@ impl<'s> Pass<'s> {
             return Err(error.at(record.place(self.event)).with_help(help));
         }
         self.add_value(record, event)?;
+        if let Some(sent) = self.sent {
+            let reply = self.reply.map_or("", |reply| record.text(reply));
+            self.events[event].add_exchange(record.text(sent), reply);
+        }
         let time = self.time(record, session)?;
         let step = Step { event: event as u32, line: record.line().try_into().unwrap_or(u32::MAX) };
         self.rows.push(Row { session: session as u32, time, step }).map_err(|error| no_room(&error))
@@ -168,8 +176,7 @@ impl<'s> Pass<'s> {
             let message = format!("`{}` in column `{name}` {error}", excerpt(text, 40));
             Diagnostic::error(message).at(record.place(column)).with_help(error.help())
         })?;
-        let Values { sum, count } = &mut self.events[event];
-        (*sum, *count) = (*sum + to_f64(value).abs(), *count + 1);
+        self.events[event].add_number(to_f64(value));
         Ok(())
     }
 

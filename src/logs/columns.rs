@@ -63,6 +63,8 @@ pub(super) struct Columns {
     /// Completes a time that is only a time of day.
     pub date: Option<String>,
     pub value: Option<String>,
+    pub sent: Option<String>,
+    pub reply: Option<String>,
     /// Tells an activity's start from its end, unless a condition does.
     pub lifecycle: Option<String>,
     pub conditions: Vec<Condition>,
@@ -88,9 +90,12 @@ impl Columns {
         let conditions = conditions(source, options)?;
         let other = |name| source.columns().iter().find(|it| is_same_name(it, name)).cloned();
         let is_open = |column: &String| conditions.iter().all(|it| it.column != *column);
+        let given = |name: &Option<String>| name.as_deref().map(|it| named(source, it)).transpose();
         Ok(Self {
             date: other("date").or_else(|| other("event_date")).or_else(|| other("day")),
-            value: options.value.as_deref().map(|name| named(source, name)).transpose()?,
+            value: given(&options.value)?,
+            sent: given(&options.sent)?,
+            reply: given(&options.reply)?,
             lifecycle: other(LIFECYCLE).filter(is_open),
             session,
             event,

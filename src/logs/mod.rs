@@ -15,6 +15,7 @@ mod source;
 #[cfg(test)]
 mod tests;
 mod time;
+mod values;
 mod xes;
 
 use std::path::Path;
@@ -28,6 +29,8 @@ use self::sort::Sorted;
 use self::source::Source;
 pub(crate) use self::time::DateOrder;
 use self::time::Time;
+pub(crate) use self::values::Sample;
+use self::values::Values;
 use crate::diagnostic::{Diagnostic, Location, counted};
 use crate::files;
 
@@ -48,13 +51,6 @@ pub(crate) struct Session<'l> {
     pub name: &'l str,
     /// In time order, and where times are equal in the order of the file. Never empty.
     pub steps: &'l [Step],
-}
-
-/// The sizes of the numbers in the value column, for one event.
-#[derive(Clone, Copy, Default)]
-struct Values {
-    sum: f64,
-    count: u64,
 }
 
 /// The times of a session's earliest row, and of the one last read.
@@ -112,8 +108,12 @@ impl Log {
 
     /// The mean size of an event's numbers in [`LogOptions::value`], if it has any.
     pub fn mean_value(&self, event: EventIndex) -> Option<f64> {
-        let Values { sum, count } = self.events[event as usize];
-        (count > 0).then(|| sum / count as f64)
+        self.events[event as usize].mean()
+    }
+
+    /// What an event most often sent, by [`LogOptions::sent`].
+    pub fn sample(&self, event: EventIndex) -> Option<Sample<'_>> {
+        self.events[event as usize].sample(self.columns.sent.as_deref()?)
     }
 
     pub fn session_count(&self) -> usize {

@@ -13,6 +13,9 @@ pub(crate) struct LogOptions {
     pub time: Option<String>,
     /// A column of numbers, for [`super::Log::mean_value`].
     pub value: Option<String>,
+    /// The columns of what was sent and of the reply, for [`super::Log::sample`].
+    pub sent: Option<String>,
+    pub reply: Option<String>,
     pub filters: Vec<Filter>,
     pub dates: Option<DateOrder>,
 }
@@ -26,7 +29,9 @@ impl LogOptions {
     pub(super) fn named(&self) -> impl Iterator<Item = &str> {
         let time = self.time.iter().filter(|_| !self.ignores_time());
         let filtered = self.filters.iter().map(|filter| &filter.column);
-        let named = [&self.session, &self.event, &self.value].into_iter().flatten();
+        let named = [&self.session, &self.event, &self.value, &self.sent, &self.reply]
+            .into_iter()
+            .flatten();
         named.chain(time).chain(filtered).map(String::as_str)
     }
 }

@@ -31,21 +31,18 @@ pub(in crate::cli) struct LogArgs {
 impl LogArgs {
     /// Reads a log, and prints the columns that were chosen and any warnings.
     pub fn read(&self, path: &Path) -> Result<Log, Diagnostic> {
-        self.read_with_values(path, None)
+        self.read_with(path, LogOptions::default())
     }
 
-    pub(super) fn read_with_values(
-        &self,
-        path: &Path,
-        value: Option<&str>,
-    ) -> Result<Log, Diagnostic> {
+    /// The same, with the further columns that `more` names.
+    pub(super) fn read_with(&self, path: &Path, more: LogOptions) -> Result<Log, Diagnostic> {
         let options = LogOptions {
             session: self.session.clone(),
             event: self.event.clone(),
             time: self.time.clone(),
-            value: value.map(str::to_owned),
             filters: self.filters.clone(),
             dates: self.dates,
+            ..more
         };
         let log = Log::read(path, &options)?;
         console::tell(format!("{}\n", log.summary()));

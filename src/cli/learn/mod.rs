@@ -2,14 +2,149 @@
 
 mod log;
 
+use std::path::{Path, PathBuf};
+
 pub(super) use self::log::LogArgs;
-use super::exit::Outcome;
-use crate::diagnostic::Diagnostic;
+use super::args::{FormatArg, count, share};
+use super::console;
+use super::exit::{Exit, Outcome};
+use super::output::{Destination, free_name};
+use crate::diagnostic::{Diagnostic, Error};
+use crate::files;
+use crate::format::{self, Syntax};
+use crate::learn::{self, Holdout, Impacts, Learned, OldModel, Recipe, Shape};
+use crate::logs::LogOptions;
+use crate::report::learn::LearnReport;
+use crate::score::{ScoreOptions, score};
 
+/// Count a model from a usage log
 #[derive(clap::Args)]
-#[command(hide = true)]
-pub(super) struct Args {}
+#[command(after_help = "Examples:
+  scentree learn usage.csv -o model.yaml
+  scentree learn usage.csv --where app=shop --impacts impacts.csv -o model.yaml
+  scentree learn usage.csv --holdout 20%
+  scentree learn next-month.jsonl.gz --update model.yaml")]
+pub(super) struct Args {
+    /// CSV, TSV, xlsx, JSON Lines, XES or OpenTelemetry JSON, gzipped or not
+    log: PathBuf,
+    /// The model to write (.yaml or .json)
+    #[arg(short, long, value_name = "MODEL", required_unless_present_any = ["update", "holdout"])]
+    output: Option<PathBuf>,
+    /// Replace that file even if it was edited
+    #[arg(long, requires = "output")]
+    force: bool,
+    /// Refresh this model's counts, and keep all else; in place, unless `-o` is given
+    #[arg(long, value_name = "MODEL")]
+    update: Option<PathBuf>,
+    /// A state is the last N events [default: 1]
+    #[arg(long, value_name = "N", value_parser = count(20))]
+    order: Option<usize>,
+    /// Write a tree of the sessions' paths, not a state model
+    #[arg(long, conflicts_with = "order")]
+    tree: bool,
+    /// Fold an event that a state has seen fewer times into its unknown class
+    #[arg(long, value_name = "N", default_value = "1", value_parser = count(u32::MAX))]
+    min_count: usize,
+    /// Keep this share of the sessions, the latest, from the model, and check it on them
+    #[arg(long, value_name = "SHARE", value_parser = share)]
+    holdout: Option<f64>,
+    /// A table with the columns `event` and `impact`
+    #[arg(long, value_name = "FILE")]
+    impacts: Option<PathBuf>,
+    /// Take each event's impact from the mean of this column
+    #[arg(long, value_name = "COLUMN")]
+    impact_column: Option<String>,
+    /// Have each event send its most usual text of this column, as a finding
+    #[arg(long, value_name = "COLUMN")]
+    finding_column: Option<String>,
+    /// Check the output against this column, where that text always got one reply
+    #[arg(long, value_name = "COLUMN", requires = "finding_column")]
+    output_column: Option<String>,
+    #[command(flatten)]
+    format: FormatArg,
+    #[command(flatten)]
+    reading: LogArgs,
+}
 
-pub(super) fn execute(_: &Args) -> Outcome {
-    Err(Diagnostic::error("this command is not available").into())
+impl Args {
+    /// The file to write, unless there is only a holdout to check.
+    fn destination(&self) -> Result<Option<&Path>, Error> {
+        let Some(path) = self.output.as_deref().or(self.update.as_deref()) else { return Ok(None) };
+        let inputs = [&self.log].into_iter().chain(&self.impacts).map(PathBuf::as_path);
+        let is_replaceable = |path: &Path| self.updates(path) || learn::is_untouched(path);
+        let edited = "it may hold what a person wrote, which `--update` would keep";
+        Destination { path, force: self.force }.check(inputs, is_replaceable, edited)?;
+        Ok(Some(path))
+    }
+
+    fn updates(&self, path: &Path) -> bool {
+        self.update.as_ref().is_some_and(|old| files::same_file(old, path))
+    }
+
+    fn shape(&self, old: Option<&OldModel>) -> Result<Shape, Diagnostic> {
+        let asked = if self.tree { Some(Shape::Tree) } else { self.order.map(Shape::Order) };
+        match (asked, old.map(OldModel::shape)) {
+            (Some(asked), Some(shape)) if asked != shape => {
+                let error = Diagnostic::error(match shape {
+                    Shape::Tree => "the model is a tree, and an update keeps it so".into(),
+                    Shape::Order(order) => {
+                        format!("the model has order {order}, which an update keeps")
+                    }
+                });
+                Err(error.with_help("leave out `--order` and `--tree`, or learn a new model"))
+            }
+            (asked, shape) => Ok(asked.or(shape).unwrap_or(Shape::Order(1))),
+        }
+    }
+}
+
+pub(super) fn execute(args: &Args) -> Outcome {
+    let old = args.update.as_deref().map(OldModel::load).transpose()?;
+    let destination = args.destination()?;
+    let recipe = Recipe {
+        name: &args.log.file_name().unwrap_or_default().to_string_lossy(),
+        shape: args.shape(old.as_ref())?,
+        min_count: args.min_count as u64,
+        impacts: &args.impacts.as_deref().map(Impacts::load).transpose()?.unwrap_or_default(),
+        old: old.as_ref(),
+        syntax: destination.and_then(Syntax::of).unwrap_or(Syntax::Yaml),
+    };
+    let (value, sent) = (args.impact_column.clone(), args.finding_column.clone());
+    let more = LogOptions { value, sent, reply: args.output_column.clone(), ..Default::default() };
+    let log = args.reading.read_with(&args.log, more)?;
+    let holdout = args.holdout.map(|share| Holdout::new(&log, share)).transpose()?;
+    let is_seen = |session| !holdout.as_ref().is_some_and(|holdout| holdout.has(session));
+    let learned = learn::learn(&log, is_seen, &recipe)?;
+    console::warn(&learned.warnings);
+
+    let scores = score(&learned.model, &ScoreOptions::default())?;
+    let trials = holdout.map(|it| it.trials(&scores, &log)).transpose()?.unwrap_or_default();
+    if let Some(path) = destination {
+        if let Some(old) = old.filter(|old| args.updates(path) && old.is_reshaped()) {
+            keep_copy(path, &old)?;
+        }
+        format::save_text(path, &learned.text)?;
+    }
+    let report =
+        LearnReport { log: &log, learned: &learned, ceiling: scores.ceiling(), trials: &trials };
+    console::print(&report, args.format.format)?;
+    destination.into_iter().for_each(|path| tell_next(path, &learned));
+    Ok(Exit::Done)
+}
+
+fn keep_copy(path: &Path, old: &OldModel) -> Result<(), Error> {
+    let copy = free_name(path);
+    format::save_text(&copy, &old.source)?;
+    let (path, copy) = (path.display(), copy.display());
+    console::tell(format!("More than counts change in {path}, so it is kept as {copy}.\n"));
+    Ok(())
+}
+
+fn tell_next(path: &Path, Learned { model, .. }: &Learned) {
+    console::tell(format!("\nWrote the model to {}.", path.display()));
+    if !model.events().any(|event| model.event(event).has_check()) {
+        console::tell(
+            "It has no checks yet: add `expect` or `output` to events, or use `run --record`.",
+        );
+    }
 }

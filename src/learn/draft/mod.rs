@@ -1,0 +1,130 @@
+//! The model's file, taken apart into states and events, given its counts, and put together again.
+
+mod events;
+mod tree;
+
+use foldhash::HashMap;
+
+use super::estimate::Estimate;
+use super::file::{Item, Value};
+use super::tally::Tally;
+use crate::model::{EventId, Model};
+
+pub(super) struct Draft<'d> {
+    tally: &'d Tally<'d>,
+    estimate: &'d Estimate,
+    old: Option<&'d Model>,
+    file: Item,
+    /// By their numbers in the tally. In a tree, a state's keys are in the event that leads to it.
+    states: Vec<Item>,
+    events: HashMap<usize, Item>,
+    is_flat: bool,
+    /// Events whose written impact is not the one that was offered.
+    pub overruled: Vec<&'d str>,
+}
+
+impl<'d> Draft<'d> {
+    pub fn new(
+        tally: &'d Tally,
+        estimate: &'d Estimate,
+        old: Option<&'d Model>,
+        mut file: Item,
+    ) -> Self {
+        fn unnest(owner: &mut Item, events: &mut Vec<Item>) {
+            for mut event in owner.take_list("events") {
+                let index = events.len();
+                events.push(Item::default());
+                unnest(&mut event, events);
+                events[index] = event;
+            }
+        }
+        let (mut events, mut states) = (file.take_list("nodes"), Vec::new());
+        let is_flat = !events.is_empty();
+        file.get_mut("root").into_iter().for_each(|root| unnest(root, &mut events));
+        for (_, mut state) in
+            file.get_mut("states").into_iter().flat_map(|it| it.entries().drain(..))
+        {
+            unnest(&mut state, &mut events);
+            states.push(state);
+        }
+        let events = events.into_iter().enumerate().collect();
+        Self { tally, estimate, old, file, states, events, is_flat, overruled: Vec::new() }
+    }
+
+    /// A state's kept events, with its unknown class last.
+    fn take_exits(&mut self, state: usize) -> Vec<(Option<usize>, Item)> {
+        let is_unknown = |exit: usize| {
+            self.old
+                .is_some_and(|it| exit < it.events().len() && it.event(EventId::new(exit)).unknown)
+        };
+        let (mut exits, mut unknown) = (Vec::new(), None);
+        for &exit in self.estimate.exits[state].iter().flatten() {
+            let item = self.events.remove(&exit).unwrap_or_default();
+            match is_unknown(exit) {
+                true => unknown = Some(item),
+                false => exits.push((Some(self.tally.transitions[exit].to), item)),
+            }
+        }
+        let count = self.estimate.unknown[state];
+        if self.tally.is_seen(state) && (count > 0 || unknown.is_some()) {
+            let class =
+                unknown.get_or_insert_with(|| Item::map([("unknown", Item::literal(true))]));
+            set_count(class, count);
+            // Its name is `unknown` by default, and a log's event may be called so too.
+            let is_taken = |name: &String| exits.iter().any(|(_, it)| name_of(it) == name);
+            let mut names =
+                std::iter::successors(Some(name_of(class).to_owned()), |it| Some(format!("{it}?")));
+            if let Some(name) = names.find(|it| !is_taken(it)).filter(|it| it != name_of(class)) {
+                class.set("event", Item::text(name), &[]);
+            }
+        }
+        exits.extend(unknown.map(|class| (None, class)));
+        exits
+    }
+
+    /// Where nothing else can happen, a `stop` says nothing.
+    fn set_stop(&self, state: usize, item: &mut Item, has_events: bool) {
+        let stops = self.tally.states[state].stops;
+        if self.tally.is_seen(state) && (stops > 0 && has_events || item.get("stop").is_some()) {
+            item.set("stop", Item::literal(stops), &["events"]);
+        }
+    }
+
+    pub fn into_state_model(mut self) -> Item {
+        let (tally, mut old) = (self.tally, std::mem::take(&mut self.states).into_iter());
+        let written = self.estimate.written().map(|(state, _)| state);
+        // The nameless states are those that the old model's unknown classes lead to.
+        let mut order: Vec<_> = written.filter(|&it| !tally.states[it].name.is_empty()).collect();
+        let kept = old.len().max(1);
+        order[kept..].sort_by_key(|&state| &tally.states[state].name);
+        let mut states = Vec::new();
+        for state in order {
+            let (mut item, exits) = (old.next().unwrap_or_default(), self.take_exits(state));
+            self.set_stop(state, &mut item, !exits.is_empty());
+            set_events(&mut item, exits.into_iter().map(|(_, event)| event).collect());
+            states.push((tally.states[state].name.clone(), item));
+        }
+        self.file.set("start", Item::text(&tally.states[tally.start].name), &["states"]);
+        self.file.set("states", Value::Map(states).into(), &[]);
+        self.file
+    }
+}
+
+fn name_of(event: &Item) -> &str {
+    event.get("event").and_then(Item::scalar).map_or("unknown", str::trim)
+}
+
+fn set_count(event: &mut Item, count: u64) {
+    event.rename("probability", "count");
+    event.set(
+        "count",
+        Item::literal(count),
+        &["impact", "to", "findings", "cost", "tags", "events"],
+    );
+}
+
+fn set_events(owner: &mut Item, events: Vec<Item>) {
+    if !events.is_empty() {
+        owner.set("events", Value::List(events).into(), &[]);
+    }
+}

@@ -1,0 +1,91 @@
+//! A table of what each event puts at stake.
+
+use std::path::Path;
+
+use foldhash::fast::RandomState;
+use indexmap::IndexMap;
+use rust_decimal::Decimal;
+
+use super::file::Item;
+use crate::diagnostic::{Diagnostic, counted, did_you_mean, excerpt, some_of};
+use crate::logs::{EventIndex, Log};
+use crate::sheet::{self, Row, Sheet};
+
+const EVENT: [&str; 6] = ["event", "event_name", "activity", "action", "concept:name", "name"];
+const IMPACT: [&str; 3] = ["impact", "stake", "severity"];
+const LEVELS: [&str; 4] = ["low", "medium", "high", "critical"];
+
+#[derive(Default)]
+pub(crate) struct Impacts {
+    label: String,
+    by_event: IndexMap<String, Item, RandomState>,
+    warnings: Vec<Diagnostic>,
+}
+
+impl Impacts {
+    pub fn load(path: &Path) -> Result<Self, Diagnostic> {
+        let sheet = Sheet::open(path, &[&EVENT[..], &IMPACT].concat())?;
+        let (event, impact) = (sheet.require(&EVENT)?, sheet.require(&IMPACT)?);
+        let mut by_event = IndexMap::default();
+        sheet.each_row(|row| {
+            let Some(stake) = read(row, impact)? else { return Ok(()) };
+            let name =
+                row.get(event).ok_or_else(|| row.error(event, "this impact has no event"))?;
+            match by_event.insert(name.to_owned(), stake.clone()).is_some_and(|it| it != stake) {
+                true => Err(row.error(impact, format!("`{name}` has another impact above"))),
+                false => Ok(()),
+            }
+        })?;
+        if by_event.is_empty() {
+            return Err(sheet.error("no row gives an impact"));
+        }
+        let label = path.display().to_string();
+        Ok(Self { label, by_event, warnings: sheet.warnings().to_vec() })
+    }
+
+    /// From the table, or else from the log's own column, to four digits.
+    pub(super) fn of(&self, log: &Log, event: EventIndex) -> Option<Item> {
+        self.by_event.get(log.event(event)).cloned().or_else(|| {
+            let mean = Decimal::try_from(log.mean_value(event)?).ok()?;
+            let rounded = if mean < 1000.into() { mean.round_sf(4)? } else { mean.round() };
+            Some(Item::literal(rounded.round_dp(20).normalize()))
+        })
+    }
+
+    /// Events that only the table has, and those that have no impact though others do.
+    pub(super) fn warnings(&self, log: &Log) -> Vec<Diagnostic> {
+        let mut warnings = self.warnings.clone();
+        let strays: Vec<_> =
+            self.by_event.keys().filter(|it| log.find_event(it).is_none()).collect();
+        if let Some(first) = strays.first() {
+            let message = format!("the log has no event {}", some_of(&strays, strays.len()));
+            let help = did_you_mean(first, log.events()).unwrap_or("its impact is not used".into());
+            warnings.push(Diagnostic::warning(message).in_file(&self.label).with_help(help));
+        }
+        let is_open = |&(event, _): &(usize, &str)| self.of(log, event as EventIndex).is_none();
+        let open: Vec<_> = log.events().enumerate().filter(is_open).map(|(_, name)| name).collect();
+        if !open.is_empty() && open.len() < log.events().len() {
+            let (count, names) = (counted(open.len(), "event"), some_of(&open, open.len()));
+            let warning = Diagnostic::warning(format!("no impact is given for {count}: {names}"));
+            warnings.push(warning.with_help("an event without a stake weighs next to nothing"));
+        }
+        warnings
+    }
+}
+
+fn read(row: Row, column: usize) -> Result<Option<Item>, Diagnostic> {
+    let text = row.text(column);
+    if let Some(level) = LEVELS.iter().find(|level| level.eq_ignore_ascii_case(text)) {
+        return Ok(Some(Item::text(*level)));
+    }
+    let is_word = text.starts_with(char::is_alphabetic);
+    match (!is_word).then(|| row.number(column, sheet::decimal)).transpose()? {
+        Some(None) => Ok(None),
+        Some(Some(number)) if number >= Decimal::ZERO => {
+            Ok(Some(Item::literal(number.normalize())))
+        }
+        _ => Err(row
+            .error(column, format!("`{}` is not an impact", excerpt(text, 40)))
+            .with_help("write a number of 0 or more, or `low`, `medium`, `high` or `critical`")),
+    }
+}

@@ -1,0 +1,46 @@
+//! `max_steps` and `horizon`, which follow the log until a person sets them.
+
+use super::Shape;
+use super::file::Item;
+use super::tally::Tally;
+use crate::diagnostic::Diagnostic;
+use crate::model::Model;
+
+const DEFAULT_HORIZON: u32 = 100;
+/// Scoring takes a pass over the events for each step, so one endless session must not set it.
+const MOST_HORIZON: u32 = 1000;
+/// Longer sessions are machines', and no person would write such a case.
+const MOST_USUAL_STEPS: u32 = 1000;
+
+/// Sets both, and warns where a person's value leaves events out.
+pub(super) fn set(
+    file: &mut Item,
+    tally: &Tally,
+    usual_length: u32,
+    depth: u32,
+    old: Option<&Model>,
+) -> Option<Diagnostic> {
+    let max_steps = usual_length.min(MOST_USUAL_STEPS).max(depth);
+    let is_set = refresh(file, "max_steps", max_steps);
+    let longest = tally.lengths.iter().copied().max().unwrap_or(0);
+    let horizon = longest.min(MOST_HORIZON).max(depth).max(DEFAULT_HORIZON);
+    if tally.shape != Shape::Tree && (horizon > DEFAULT_HORIZON || file.get("horizon").is_some()) {
+        refresh(file, "horizon", horizon);
+    }
+    let kept = old?.max_steps.filter(|&kept| !is_set && kept < depth)?;
+    let message = format!("the model's `max_steps` of {kept} leaves events out of reach");
+    Some(Diagnostic::warning(message).with_help(format!("the deepest takes {depth} steps")))
+}
+
+/// A comment repeats a learned value, so that an edited one can be told from it.
+fn refresh(file: &mut Item, key: &str, value: u32) -> bool {
+    let remark = |value: &str| Some(format!("# learned as {value}"));
+    let is_learned =
+        |item: &Item| item.beside.is_some() && item.beside == item.scalar().and_then(remark);
+    let is_ours = file.get(key).is_none_or(is_learned);
+    if is_ours {
+        let item = file.set(key, Item::literal(value), &["start", "states", "root", "nodes"]);
+        item.beside = remark(&value.to_string());
+    }
+    is_ours
+}

@@ -1,0 +1,62 @@
+//! The model that an update starts from.
+
+use std::path::Path;
+
+use foldhash::HashSet;
+
+use super::file::{self, Item, Style};
+use super::{Shape, tally};
+use crate::diagnostic::{Diagnostic, Error};
+use crate::files;
+use crate::format::{Document, Syntax};
+use crate::model::Model;
+
+pub(crate) struct OldModel {
+    pub model: Model,
+    pub source: String,
+    pub(super) file: Item,
+    /// Comments after the last value.
+    pub(super) closing: Vec<String>,
+    syntax: Syntax,
+}
+
+impl OldModel {
+    pub fn load(path: &Path) -> Result<Self, Error> {
+        let model = Model::load(path)?;
+        refuse_unfit(&model).map_err(|error| model.about(error))?;
+        let source = files::read_text(path).map_err(|error| {
+            Diagnostic::error(format!("cannot read {}: {}", path.display(), files::cause(&error)))
+        })?;
+        let syntax = Syntax::of(path).unwrap_or(Syntax::Yaml);
+        let document = Document::parse(path.display().to_string(), source.clone(), syntax)?;
+        let (file, closing) = Item::read(&document, &source, syntax);
+        Ok(Self { model, source, file, closing, syntax })
+    }
+
+    pub fn shape(&self) -> Shape {
+        if self.model.is_tree { Shape::Tree } else { Shape::Order(tally::order_of(&self.model)) }
+    }
+
+    /// Whether an update changes more than counts: its layout, its anchors, or its probabilities.
+    pub fn is_reshaped(&self) -> bool {
+        let model = &self.model;
+        let is_counted = |event| model.state(model.ends(event).0).observations > 0.0;
+        let style = Style { syntax: self.syntax, closing: &self.closing };
+        !model.events().all(is_counted)
+            || file::write(&self.file, &style) != self.source.replace("\r\n", "\n")
+    }
+}
+
+/// A log has only names, so it cannot choose between siblings that share one.
+fn refuse_unfit(model: &Model) -> Result<(), Diagnostic> {
+    let mut seen = HashSet::default();
+    let mut known = model.events().filter(|&event| !model.event(event).unknown);
+    match known.find(|&event| !seen.insert((model.ends(event).0, model.event_name(event)))) {
+        Some(event) => {
+            let (id, name) = (model.event_id(event), model.event_name(event));
+            let message = format!("a log cannot tell `{id}` from its sibling called `{name}`");
+            Err(Diagnostic::error(message).with_help("give each the name that the log has for it"))
+        }
+        None => Ok(()),
+    }
+}

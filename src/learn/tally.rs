@@ -1,0 +1,183 @@
+//! How often sessions take each event from each state.
+//!
+//! Sessions walk the model that is being updated, so that its shape, however it was edited, stays.
+//! Learning afresh is the same walk, from a model that has only a start.
+
+use foldhash::{HashMap, HashSet};
+
+use super::Shape;
+use crate::diagnostic::{Diagnostic, excerpt};
+use crate::logs::{EventIndex, Log, Step};
+use crate::model::Model;
+
+const MOST_TRANSITIONS: usize = 2_000_000;
+const SEPARATOR: &str = " > ";
+
+#[derive(Default)]
+pub(super) struct State {
+    /// Empty in a tree.
+    pub name: String,
+    pub stops: u64,
+    /// Those of the old model, in its order and with its unknown class, and then the new ones.
+    pub exits: Vec<usize>,
+}
+
+pub(super) struct Transition {
+    pub to: usize,
+    /// `None` for an event of the old model that the log lacks, and for its unknown class.
+    pub event: Option<EventIndex>,
+    pub count: u64,
+}
+
+/// Its first states and transitions are the old model's, under the same numbers.
+pub(super) struct Tally<'l> {
+    pub log: &'l Log,
+    pub shape: Shape,
+    pub start: usize,
+    pub states: Vec<State>,
+    pub transitions: Vec<Transition>,
+    /// The number of steps of each session.
+    pub lengths: Vec<u32>,
+    steps: HashMap<(usize, EventIndex), usize>,
+    /// The old model's states by name, and where its events of one name lead, if all alike.
+    named: HashMap<String, usize>,
+    arrivals: HashMap<EventIndex, Option<usize>>,
+    /// The state after each run of last events.
+    histories: HashMap<Vec<EventIndex>, usize>,
+    taken: HashSet<String>,
+}
+
+impl<'l> Tally<'l> {
+    pub fn new(log: &'l Log, shape: Shape, old: Option<&Model>) -> Self {
+        let (states, transitions, lengths, steps, named, arrivals, histories, taken) =
+            Default::default();
+        #[rustfmt::skip]
+        let mut tally = Self {
+            log, shape, start: 0, states, transitions, lengths, steps, named, arrivals, histories, taken,
+        };
+        match old {
+            Some(model) => tally.enter(model),
+            None => tally.start = tally.add_state("start"),
+        }
+        tally
+    }
+
+    fn enter(&mut self, model: &Model) {
+        self.start = model.start.index();
+        for state in model.states() {
+            let name = model.state_name(state).unwrap_or_default().to_owned();
+            self.taken.insert(name.clone());
+            if state != model.start {
+                self.named.insert(name.clone(), state.index());
+            }
+            self.states.push(State { name, ..State::default() });
+        }
+        for id in model.events() {
+            let (from, to) = (model.ends(id).0.index(), model.ends(id).1.index());
+            let event =
+                self.log.find_event(model.event_name(id)).filter(|_| !model.event(id).unknown);
+            self.add_transition(from, Transition { to, event, count: 0 });
+            if let Some(event) = event {
+                let arrival = self.arrivals.entry(event).or_insert(Some(to));
+                *arrival = arrival.filter(|&other| other == to);
+            }
+        }
+    }
+
+    /// Counts the sessions that `includes` takes, by their number.
+    pub fn count(&mut self, includes: impl Fn(usize) -> bool) -> Result<(), Diagnostic> {
+        let log = self.log;
+        log.each_session(|session| {
+            if includes(session.index) {
+                self.walk(session.steps);
+            }
+        })?;
+        match self.transitions.len() > MOST_TRANSITIONS {
+            true => {
+                Err(Diagnostic::error(format!("the log has over {MOST_TRANSITIONS} transitions"))
+                    .with_help(
+                        "use a state model of a lower `--order`, or fewer rows by `--where`",
+                    ))
+            }
+            false => Ok(()),
+        }
+    }
+
+    /// Whether any session came to a state.
+    pub fn is_seen(&self, state: usize) -> bool {
+        let State { stops, exits, .. } = &self.states[state];
+        *stops > 0 || exits.iter().any(|&exit| self.transitions[exit].count > 0)
+    }
+
+    fn walk(&mut self, steps: &[Step]) {
+        let mut state = self.start;
+        for (index, &Step { event, .. }) in steps.iter().enumerate() {
+            let transition = match self.steps.get(&(state, event)) {
+                Some(&known) => known,
+                None if self.transitions.len() > MOST_TRANSITIONS => return,
+                None => {
+                    let to = self.state_after(&steps[..=index]);
+                    self.add_transition(state, Transition { to, event: Some(event), count: 0 })
+                }
+            };
+            self.transitions[transition].count += 1;
+            state = self.transitions[transition].to;
+        }
+        self.states[state].stops += 1;
+        self.lengths.push(steps.len().try_into().unwrap_or(u32::MAX));
+    }
+
+    fn add_transition(&mut self, from: usize, transition: Transition) -> usize {
+        let index = self.transitions.len();
+        self.steps.extend(transition.event.map(|event| ((from, event), index)));
+        self.states[from].exits.push(index);
+        self.transitions.push(transition);
+        index
+    }
+
+    fn state_after(&mut self, steps: &[Step]) -> usize {
+        let Shape::Order(order) = self.shape else { return self.add_state("") };
+        let last = &steps[steps.len().saturating_sub(order)..];
+        let history: Vec<_> = last.iter().map(|step| step.event).collect();
+        if let Some(&state) = self.histories.get(&history) {
+            return state;
+        }
+        let name = state_name(history.iter().map(|&event| self.log.event(event)), order);
+        let usual = || self.arrivals.get(&history[0]).copied().flatten().filter(|_| order == 1);
+        let old = usual().or_else(|| self.named.get(&name).copied());
+        let state = old.unwrap_or_else(|| self.add_state(&name));
+        self.histories.insert(history, state);
+        state
+    }
+
+    fn add_state(&mut self, wanted: &str) -> usize {
+        // YAML has no keys of over 1,024 characters, and ids must not start with `tag:`.
+        let mut name = excerpt(wanted, 150);
+        if wanted.starts_with("tag:") || self.taken.contains(&name) {
+            name.insert_str(0, "after ");
+        }
+        let (stem, mut number) = (name.clone(), 1);
+        while self.shape != Shape::Tree && !self.taken.insert(name.clone()) {
+            number += 1;
+            name = format!("{stem} ({number})");
+        }
+        self.states.push(State { name, ..State::default() });
+        self.states.len() - 1
+    }
+}
+
+/// The last events, oldest first.
+fn state_name<'e>(events: impl Iterator<Item = &'e str>, order: usize) -> String {
+    let part = |event: &str| if order == 1 { event.into() } else { event.replace('>', "\\>") };
+    events.map(part).collect::<Vec<_>>().join(SEPARATOR)
+}
+
+/// How many events a model's states are named after.
+pub(super) fn order_of(model: &Model) -> usize {
+    let orders = model.events().filter_map(|event| {
+        let name = model.state_name(model.ends(event).1)?;
+        let last = state_name([model.event_name(event)].into_iter(), 2);
+        Some(name.strip_suffix(&last)?.strip_suffix(SEPARATOR)?.split(SEPARATOR).count() + 1)
+    });
+    orders.max().unwrap_or(1)
+}

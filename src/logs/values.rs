@@ -1,0 +1,55 @@
+//! What the further columns say about one event, in memory that does not follow its rows.
+
+/// How many different texts are told apart, and the longest that is kept.
+const MOST_EXCHANGES: usize = 32;
+const LONGEST_TEXT: usize = 4096;
+
+#[derive(Default)]
+pub(super) struct Values {
+    sum: f64,
+    count: u64,
+    exchanges: Vec<Exchange>,
+}
+
+struct Exchange {
+    sent: Box<str>,
+    count: u64,
+    /// `None` unless it was always the same.
+    reply: Option<Box<str>>,
+}
+
+pub(crate) struct Sample<'l> {
+    pub column: &'l str,
+    pub sent: &'l str,
+    /// The reply to that, if it never varied.
+    pub reply: Option<&'l str>,
+}
+
+impl Values {
+    /// A loss of 5 puts as much at stake as a gain of 5.
+    pub fn add_number(&mut self, number: f64) {
+        self.sum += number.abs();
+        self.count += 1;
+    }
+
+    pub fn mean(&self) -> Option<f64> {
+        (self.count > 0).then(|| self.sum / self.count as f64)
+    }
+
+    pub fn add_exchange(&mut self, sent: &str, reply: &str) {
+        let is_usable = |text: &&str| (1..=LONGEST_TEXT).contains(&text.len());
+        if let Some(known) = self.exchanges.iter_mut().find(|known| *known.sent == *sent) {
+            known.count += 1;
+            known.reply.take_if(|known| **known != *reply);
+        } else if self.exchanges.len() < MOST_EXCHANGES && is_usable(&sent) {
+            let reply = Some(reply).filter(is_usable).map(Box::from);
+            self.exchanges.push(Exchange { sent: sent.into(), count: 1, reply });
+        }
+    }
+
+    /// The most frequent text, and among equals the first.
+    pub fn sample<'l>(&'l self, column: &'l str) -> Option<Sample<'l>> {
+        let usual = self.exchanges.iter().rev().max_by_key(|exchange| exchange.count)?;
+        Some(Sample { column, sent: &usual.sent, reply: usual.reply.as_deref() })
+    }
+}
