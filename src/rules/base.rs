@@ -49,6 +49,10 @@ impl RuleBase {
         variables.chain(self.sources.keys()).map(|name| &**name)
     }
 
+    pub fn rule_count(&self) -> u32 {
+        self.rules.len() as u32
+    }
+
     /// A rule's id, and the rule as written.
     pub fn rule(&self, rule: u32) -> (&str, &Rule) {
         (key(&self.sources, rule as usize), &self.sources[rule as usize])
@@ -127,7 +131,7 @@ pub(super) fn undeclared<'a>(
 }
 
 /// `yes`, `no`, `true` or `false`, in any letter case.
-pub(super) fn yes_or_no(text: &str) -> Option<bool> {
+pub(crate) fn yes_or_no(text: &str) -> Option<bool> {
     match text.trim().to_ascii_lowercase().as_str() {
         "yes" | "true" => Some(true),
         "no" | "false" => Some(false),

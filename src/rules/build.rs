@@ -83,7 +83,9 @@ impl Builder {
             Action::Rate(name, state) => vec![Action::Rate(base.solution(name)?, *state)],
             Action::Set(name, value) => {
                 let input = base.input(name)?;
-                vec![Action::Set(input, base.value_for(input, value)?)]
+                let value = base.value_for(input, value)?;
+                self.check_constant(input, &value)?;
+                vec![Action::Set(input, value)]
             }
             Action::Ask(name) => self.questions(name)?.into_iter().map(Action::Ask).collect(),
         })
@@ -131,6 +133,20 @@ impl Builder {
                 base.first_questions.iter().map(|&input| base.name_of(input).into()).collect();
         }
         base
+    }
+
+    /// The result of a formula is checked when it is known, by the session.
+    fn check_constant(&self, input: u32, value: &Expr<u32>) -> Checked {
+        let number = match value {
+            Expr::Number(number) => *number,
+            Expr::Negate(inner) if let Expr::Number(number) = **inner => -number,
+            _ => return Ok(()),
+        };
+        let Some(bound) = self.base.inputs[input as usize].missed_bound(number, 0.0) else {
+            return Ok(());
+        };
+        let message = format!("`{}` takes {bound}, not {number}", self.base.name_of(input));
+        Err(Diagnostic::error(message).with_help("set another value, or widen the input's range"))
     }
 
     fn check_unused(&self, name: &str) -> Checked {

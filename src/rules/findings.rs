@@ -58,21 +58,16 @@ impl RuleBase {
             (InputType::Numeric, _) => {
                 let number = value.as_f64().or_else(|| number::float(value.as_str()?).ok());
                 let number = number.ok_or_else(|| refuse("a number"))?;
-                match (declared.min, declared.max) {
-                    (Some(min), _) if number < min => {
-                        return Err(refuse(&format!("at least {min}")));
-                    }
-                    (_, Some(max)) if number > max => {
-                        return Err(refuse(&format!("at most {max}")));
-                    }
-                    _ => Value::Number(number).into(),
+                match declared.missed_bound(number, 0.0) {
+                    Some(bound) => return Err(refuse(&bound)),
+                    None => Value::Number(number).into(),
                 }
             }
         })
     }
 }
 
-fn is_unknown(value: &Json) -> bool {
+pub(crate) fn is_unknown(value: &Json) -> bool {
     value.is_null()
         || value.as_str().is_some_and(|text| text.trim().eq_ignore_ascii_case("unknown"))
 }

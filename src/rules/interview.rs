@@ -10,16 +10,32 @@ use crate::script::{InputType, Question, json_number};
 impl Session<'_> {
     /// The opening questions and then the indicated ones, less those that have a value.
     pub fn pending(&self) -> Vec<Question> {
+        self.open().map(|input| self.base.question(input)).collect()
+    }
+
+    /// The same by name alone, which is far cheaper.
+    pub fn pending_names(&self) -> Vec<Question> {
+        let named = |input| {
+            let name = self.base.name_of(input).to_owned();
+            Question { name, kind: None, values: Vec::new(), min: None, max: None }
+        };
+        self.open().map(named).collect()
+    }
+
+    fn open(&self) -> impl Iterator<Item = u32> {
         let indicated = self.indications.iter().map(|&(_, input)| input);
         let agenda = self.base.first_questions.iter().copied().chain(indicated);
         let mut seen = HashSet::default();
-        let open =
-            agenda.filter(|&input| self.value(input) == Value::Missing && seen.insert(input));
-        open.map(|input| self.base.question(input)).collect()
+        agenda.filter(move |&input| self.value(input) == Value::Missing && seen.insert(input))
     }
 }
 
 impl RuleBase {
+    /// Every input, whether or not an interview reaches it.
+    pub fn questions(&self) -> impl Iterator<Item = Question> {
+        (0..self.inputs.len() as u32).map(|input| self.question(input))
+    }
+
     fn question(&self, variable: u32) -> Question {
         let input = &self.inputs[variable as usize];
         Question {

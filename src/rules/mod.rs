@@ -7,18 +7,23 @@ mod base;
 mod bind;
 mod build;
 mod findings;
+mod flaw;
 mod interview;
 mod loops;
 mod read;
 mod score;
 mod session;
 mod source;
+mod survey;
 #[cfg(test)]
 mod tests;
 mod write;
 
-pub(crate) use base::RuleBase;
+pub(crate) use base::{RuleBase, yes_or_no};
 pub(crate) use build::Builder;
+pub(crate) use findings::is_unknown;
+pub(crate) use flaw::{Flaw, Flaws};
 pub(crate) use score::Points;
 pub(crate) use session::Session;
 pub(crate) use source::{Action, Input, Rule};
+pub(crate) use survey::Outline;

@@ -12,11 +12,11 @@ const MOST_POINTS: f64 = 1e6;
 const CLASSES: [(&str, i64); 8] =
     [("1", 2), ("2", 5), ("3", 10), ("4", 20), ("5", 40), ("5x", 50), ("6", 80), ("7", 999)];
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Points {
-    Millionths(i64),
     /// N7: minus infinity.
     Veto,
+    Millionths(i64),
 }
 
 impl Points {
@@ -38,6 +38,13 @@ impl Points {
         let units = (number * UNIT).round();
         (number.abs() <= MOST_POINTS && units / UNIT == number)
             .then_some(Self::Millionths(units as i64))
+    }
+
+    /// The categories from N7 to P7.
+    pub(super) fn scale() -> impl DoubleEndedIterator<Item = Self> {
+        let weights = CLASSES.iter().map(|(_, points)| points * UNIT as i64);
+        let negative = weights.clone().rev().skip(1).map(|units| -units);
+        [Self::Veto].into_iter().chain(negative.chain(weights).map(Self::Millionths))
     }
 
     pub(super) fn number(self) -> Option<f64> {

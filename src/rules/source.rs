@@ -14,6 +14,17 @@ pub(crate) struct Input {
     pub max: Option<f64>,
 }
 
+impl Input {
+    /// The bound that a number misses by more than `slack`, in words: "at most 60".
+    pub(super) fn missed_bound(&self, number: f64, slack: f64) -> Option<String> {
+        match (self.min, self.max) {
+            (Some(min), _) if number < min - slack => Some(format!("at least {min}")),
+            (_, Some(max)) if number > max + slack => Some(format!("at most {max}")),
+            _ => None,
+        }
+    }
+}
+
 /// `N` is a name as written, and an index once compiled.
 #[derive(Clone, Debug)]
 pub(crate) struct Rule<N = String> {

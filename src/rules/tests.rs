@@ -46,6 +46,21 @@ fn assert_derives(rules: &str, steps: &[(Value, &str)]) {
 }
 
 #[test]
+fn a_value_that_a_rule_sets_is_held_against_the_range() {
+    for (value, bound) in [(101, "at most 100, not 101"), (-1, "at least 0, not -1")] {
+        let error = parse(format!("{DECLARED}- {{if: a, set: {{x: {value}}}}}")).unwrap_err();
+        assert!(error.to_string().contains(bound), "{error}");
+    }
+    let base = base("- {id: twice, if: known(y), set: {x: y * 2}}");
+    let mut session = Session::new(&base).unwrap();
+    let mut complaint = |findings| enter(&mut session, &findings).map(|_| session.out_of_range());
+    assert_eq!(complaint(json!({"y": 50})), Ok(None));
+    let expected = "the rule `twice` sets `x` to 102, but it takes at most 100";
+    assert_eq!(complaint(json!({"y": 51})), Ok(Some(expected.into())));
+    assert_eq!(complaint(json!({"x": 7})), Ok(None), "a finding overrides the formula");
+}
+
+#[test]
 fn scores_add_up_and_the_thresholds_are_inclusive() {
     for (points, state) in [
         (42.0, "established"),

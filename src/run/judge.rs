@@ -5,6 +5,7 @@ use serde::Serialize;
 use super::system::Reply;
 use crate::evidence::{Quality, StepWeights, Verdict};
 use crate::script::{Formula, Script, Similarity};
+use crate::suite::{Case, Step};
 
 /// Sums of similarities carry the noise of floats.
 const NOISE: f64 = 1e-12;
@@ -46,6 +47,20 @@ impl Judging {
             (true, false) => Verdict::Unchecked,
         };
         (verdict, quality)
+    }
+
+    /// The quality of a case, given that of each step by its index. An expectation that got no
+    /// answer was not met; leaving it out would flatter a crash.
+    pub(crate) fn chained(
+        &self,
+        case: &Case,
+        answered: impl Fn(usize) -> Option<Quality>,
+    ) -> Option<Quality> {
+        let quality_of = |(index, step): (usize, &Step)| {
+            step.script.expect.as_ref().map(|_| answered(index).unwrap_or(Quality::ZERO))
+        };
+        let qualities: Vec<_> = case.steps.iter().enumerate().map(quality_of).collect();
+        Quality::chained(&qualities, &self.weights)
     }
 }
 

@@ -4,7 +4,21 @@ use super::{Held, Session};
 use crate::expr::Value;
 use crate::script::InputType;
 
+/// A calculated 0.1 + 0.2 is within a range that ends at 0.3.
+const SLACK: f64 = 1e-6;
+
 impl Session<'_> {
+    /// The complaint about a formula whose result is in force, and outside its input's range.
+    pub fn out_of_range(&self) -> Option<String> {
+        self.abstractions.iter().find_map(|&(rule, input, value)| {
+            let Value::Number(number) = value else { return None };
+            let bound = self.base.inputs[input as usize].missed_bound(number, SLACK)?;
+            let (id, name) = (self.base.rule(rule).0, self.base.name_of(input));
+            (self.values[input as usize].value == value)
+                .then(|| format!("the rule `{id}` sets `{name}` to {number}, but it takes {bound}"))
+        })
+    }
+
     /// Replaces what a rule says about an input, and tells whether that is news. The newest
     /// abstraction decides, except that those of a multiple choice add up.
     pub(super) fn abstract_to(&mut self, rule: u32, input: u32, value: Value) -> bool {

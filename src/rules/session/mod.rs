@@ -2,10 +2,12 @@
 
 mod abstraction;
 mod cycle;
+mod decisive;
 
 use std::mem;
 
 use super::base::RuleBase;
+use super::flaw::{Flaw, Flaws};
 use super::score::Tally;
 use super::source::Action;
 use crate::diagnostic::Diagnostic;
@@ -32,6 +34,7 @@ impl From<Value> for Held {
 #[derive(Clone, Debug)]
 pub(crate) struct Session<'b> {
     pub(super) base: &'b RuleBase,
+    flaws: Flaws,
     /// For each variable. A solution's is kept up only if a rule reads it.
     values: Vec<Held>,
     /// For each input, whether its value is a finding, which no rule overrides.
@@ -47,15 +50,23 @@ pub(crate) struct Session<'b> {
     is_due: Vec<bool>,
     /// The rules that the last step fired (`true`) or undid, in order.
     trace: Vec<(u32, bool)>,
+    /// How many rules the last step evaluated.
+    evaluations: u64,
 }
 
 impl<'b> Session<'b> {
     /// Starts with the rules that hold before any finding.
     pub fn new(base: &'b RuleBase) -> Result<Self, Diagnostic> {
+        Self::flawed(base, Flaws::default())
+    }
+
+    /// The same, as if some rules were missing or mistaken.
+    pub fn flawed(base: &'b RuleBase, flaws: Flaws) -> Result<Self, Diagnostic> {
         let mut values = vec![Held::from(Value::Missing); base.inputs.len()];
         values.resize(base.readers.len(), Value::Text(State::Unclear as u32).into());
         let mut session = Self {
             base,
+            flaws,
             values,
             is_answered: vec![false; base.inputs.len()],
             tallies: vec![Tally::default(); base.solutions.len()],
@@ -65,6 +76,7 @@ impl<'b> Session<'b> {
             due: (0..base.rules.len() as u32).collect(),
             is_due: vec![true; base.rules.len()],
             trace: Vec::new(),
+            evaluations: 0,
         };
         session.settle()?;
         Ok(session)
@@ -73,6 +85,7 @@ impl<'b> Session<'b> {
     /// Enters findings, each in place of any earlier one, and draws the conclusions.
     pub(super) fn enter(&mut self, findings: Vec<(u32, Held)>) -> Result<(), Diagnostic> {
         self.trace.clear();
+        self.evaluations = 0;
         for (input, held) in findings {
             self.is_answered[input as usize] = true;
             self.assign(input, held);
@@ -94,6 +107,10 @@ impl<'b> Session<'b> {
         &self.trace
     }
 
+    pub fn evaluations(&self) -> u64 {
+        self.evaluations
+    }
+
     fn settle(&mut self) -> Result<(), Diagnostic> {
         let most_waves = self.values.len() + MOST_EXTRA_WAVES;
         let (mut wave, mut restless_from) = (Vec::new(), 0);
@@ -105,6 +122,7 @@ impl<'b> Session<'b> {
                 restless_from = self.trace.len();
             }
             mem::swap(&mut wave, &mut self.due);
+            self.evaluations += wave.len() as u64;
             for rule in wave.drain(..) {
                 self.is_due[rule as usize] = false;
                 self.evaluate(rule);
@@ -114,6 +132,10 @@ impl<'b> Session<'b> {
     }
 
     fn evaluate(&mut self, index: u32) {
+        let flaw = self.flaws.of(index);
+        if flaw == Flaw::Deleted {
+            return;
+        }
         let rule = &self.base.rules[index as usize];
         let holds = rule.condition.truth(self) == Some(true)
             && rule.exception.as_ref().is_none_or(|exception| exception.truth(self) != Some(true));
@@ -132,9 +154,11 @@ impl<'b> Session<'b> {
                 }
                 _ if times == 0 => {}
                 Action::Score(solution, points) => {
-                    self.tally(solution, |it| it.score(points, times))
+                    self.tally(solution, |it| it.score(flaw.points(points), times))
                 }
-                Action::Rate(solution, state) => self.tally(solution, |it| it.rate(state, times)),
+                Action::Rate(solution, state) => {
+                    self.tally(solution, |it| it.rate(flaw.state(state), times))
+                }
                 Action::Ask(input) if holds => self.indications.push((index, input)),
                 Action::Ask(_) => self.indications.retain(|&(rule, _)| rule != index),
             }
