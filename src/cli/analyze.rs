@@ -1,12 +1,52 @@
 //! `scentree analyze`
 
-use super::exit::Outcome;
-use crate::diagnostic::Diagnostic;
+use std::path::{Path, PathBuf};
 
+use super::args::FormatArg;
+use super::console;
+use super::exit::{Exit, Outcome};
+use super::kind::Loaded;
+use super::output::{Destination, holds};
+use crate::format;
+use crate::robustness::Analysis;
+
+/// Say whether a suite and a rule base are fit for `torture`, and propose background knowledge
 #[derive(clap::Args)]
-#[command(hide = true)]
-pub(super) struct Args {}
+#[command(
+    after_help = "Example:\n  scentree analyze suite.yaml --rules rules.yaml -o background.yaml"
+)]
+pub(super) struct Args {
+    /// The cases
+    suite: PathBuf,
+    /// The rule base that they test: YAML, JSON or .d3web
+    #[arg(long, value_name = "FILE")]
+    rules: Option<PathBuf>,
+    /// Write the important and the ambivalent inputs, to be edited for `torture --background`
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// Replace that file even if it was edited
+    #[arg(long, requires = "output")]
+    force: bool,
+    #[command(flatten)]
+    format: FormatArg,
+}
 
-pub(super) fn execute(_: &Args) -> Outcome {
-    Err(Diagnostic::error("this command is not available").into())
+pub(super) fn execute(args: &Args) -> Outcome {
+    let suite = Loaded::suite(&args.suite)?;
+    console::warn(&suite.conflicts);
+    let base = args.rules.as_deref().map(Loaded::rules).transpose()?;
+    let analysis = Analysis::new(&suite, base.as_deref())?;
+    let background = analysis.proposal.background();
+    if let Some(path) = &args.output {
+        let inputs = args.rules.as_deref().into_iter().chain([&*args.suite]);
+        let is_same = |path: &Path| holds(path, &background);
+        let otherwise = "it differs from this proposal, and may have been edited";
+        Destination { path, force: args.force }.check(inputs, is_same, otherwise)?;
+    }
+    console::print(&analysis, args.format.format)?;
+    if let Some(path) = &args.output {
+        format::save(path, &background)?;
+        console::tell(format!("\nWrote {} to {}.", background.summary(), path.display()));
+    }
+    Ok(Exit::Done)
 }

@@ -10,14 +10,28 @@ use crate::suite::Suite;
 #[derive(clap::Args)]
 #[command(next_help_heading = "How replies are measured")]
 pub(super) struct JudgingArgs {
-    /// How ratings are compared [default: the suite's, else individual]
-    #[arg(long, ignore_case = true, value_parser = one_of(&Formula::NAMES))]
-    similarity: Option<Formula>,
     /// The least F-measure with which a step passes
     #[arg(long, value_name = "F", default_value = "1", value_parser = share)]
     threshold: f64,
+    #[command(flatten)]
+    quality: QualityArgs,
+}
+
+impl JudgingArgs {
+    pub fn judging(&self, suite: &Suite) -> Judging {
+        Judging { threshold: self.threshold, ..self.quality.judging(suite) }
+    }
+}
+
+// The part for a command that measures replies, but passes no verdict on them.
+#[derive(clap::Args)]
+#[command(next_help_heading = "How replies are measured")]
+pub(super) struct QualityArgs {
+    /// How ratings are compared [default: the suite's, else individual]
+    #[arg(long, ignore_case = true, value_parser = one_of(&Formula::NAMES))]
+    similarity: Option<Formula>,
     /// How many times as much recall counts as precision
-    #[arg(long, value_name = "B", default_value = "1", value_parser = beta, allow_negative_numbers = true)]
+    #[arg(long, value_name = "B", default_value = "1", value_parser = positive, allow_negative_numbers = true)]
     beta: f64,
     /// How much each step of a case counts: equal, annealing, or a list such as 0.2,0.5,1
     #[arg(long, value_name = "W", default_value = "equal", value_parser = weights)]
@@ -30,7 +44,7 @@ pub(super) struct JudgingArgs {
     recall_weights: Option<StepWeights>,
 }
 
-impl JudgingArgs {
+impl QualityArgs {
     pub fn judging(&self, suite: &Suite) -> Judging {
         let similarity =
             self.similarity.map(Similarity::Formula).or_else(|| suite.similarity.clone());
@@ -39,14 +53,14 @@ impl JudgingArgs {
             weights: [&self.precision_weights, &self.recall_weights]
                 .map(|own| own.as_ref().unwrap_or(&self.weights).clone()),
             beta: self.beta,
-            threshold: self.threshold,
+            ..Judging::default()
         }
     }
 }
 
-fn beta(text: &str) -> Result<f64, String> {
-    let beta = number::amount(text.trim()).map(to_f64).map_err(explain)?;
-    if beta > 0.0 { Ok(beta) } else { Err("it must be more than 0".into()) }
+pub(super) fn positive(text: &str) -> Result<f64, String> {
+    let amount = number::amount(text.trim()).map(to_f64).map_err(explain)?;
+    if amount > 0.0 { Ok(amount) } else { Err("it must be more than 0".into()) }
 }
 
 fn weights(text: &str) -> Result<StepWeights, String> {

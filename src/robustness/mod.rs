@@ -1,22 +1,36 @@
-//! Degradation studies.
+//! Degradation studies, after J. Baumeister, J. Bregenzer and F. Puppe, "Gray Box Robustness
+//! Testing of Rule Systems". Definitions and sections are those of that paper.
+//!
+//! An [`Analysis`] says whether a suite and a rule base are fit for a study. A [`Torture`] then
+//! takes a [`Rig`] through the suite again and again, with more and more damage.
 
-use std::path::Path;
+mod advice;
+mod analysis;
+mod background;
+mod compare;
+mod consult;
+mod curve;
+mod damage;
+mod dialog;
+mod fitness;
+mod proposal;
+mod ranges;
+mod ranking;
+mod rig;
+mod sample;
+mod statistics;
+mod subject;
+mod torture;
+mod troubles;
 
-use crate::diagnostic::{Diagnostic, Error};
-use crate::format::Document;
-
-pub(crate) struct Background;
-
-impl Background {
-    /// A YAML or JSON file with one of these keys is of this kind.
-    pub const KEYS: &[&str] = &["important", "ambivalent"];
-
-    pub fn from_document(_: Document, _: &Path) -> Result<Self, Error> {
-        Err(Diagnostic::error("this kind of file cannot be read").into())
-    }
-
-    /// What a sound file holds, and the doubts about it.
-    pub fn check(&self) -> Result<(String, Vec<Diagnostic>), Error> {
-        Ok(Default::default())
-    }
-}
+pub(crate) use analysis::{Analysis, RuleFigures};
+pub(crate) use background::Background;
+pub(crate) use compare::Winner;
+pub(crate) use curve::{Curve, Level, levels};
+pub(crate) use damage::Test;
+pub(crate) use ranges::Modify;
+pub(crate) use ranking::Loss;
+pub(crate) use rig::{Gauge, Rig};
+pub(crate) use statistics::{Estimate, Spread};
+pub(crate) use torture::{Studies, Study, Torture};
+pub(crate) use troubles::{Halt, Incident};

@@ -1,1 +1,17 @@
-//! robustness
+//! The pre-analysis, and the results of degradation studies.
+
+mod analysis;
+mod charts;
+mod document;
+mod study;
+mod torture;
+mod troubles;
+
+pub(crate) use torture::TortureReport;
+
+use crate::table::figure;
+
+/// A level of degradation: `5%`, `12.5%`.
+pub(crate) fn level(share: f64) -> String {
+    format!("{}%", figure(share * 100.0))
+}

@@ -1,0 +1,27 @@
+//! The progress of the studies, on standard error if that is a terminal.
+
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+
+use crate::robustness::Gauge;
+
+pub(super) struct Bar(ProgressBar);
+
+impl Bar {
+    pub fn new() -> Self {
+        let style = ProgressStyle::with_template("{bar:30.green} {pos}/{len} {msg}, {elapsed}");
+        let style = style.unwrap_or_else(|_| ProgressStyle::default_bar());
+        Self(ProgressBar::new(0).with_style(style).with_finish(ProgressFinish::AndClear))
+    }
+}
+
+impl Gauge for Bar {
+    fn begin(&self, task: &str, parts: usize) {
+        self.0.set_position(0);
+        self.0.set_length(parts as u64);
+        self.0.set_message(task.to_owned());
+    }
+
+    fn advance(&self) {
+        self.0.inc(1);
+    }
+}

@@ -1,0 +1,67 @@
+//! The system under study, and the one that `--against` names.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use crate::cli::kind::Loaded;
+use crate::cli::system::{Attached, Source, SystemArgs};
+use crate::diagnostic::{Diagnostic, Error};
+use crate::robustness::Rig;
+use crate::run::Http;
+
+/// The systems, and what a report calls them.
+pub(super) fn attach(
+    args: &SystemArgs,
+    against: Option<&str>,
+) -> Result<(Vec<Attached>, Vec<String>), Error> {
+    let this = args.attach()?;
+    let mut names = vec![name(&this.source, args.file(), "the")];
+    let mut systems = vec![this];
+    if let Some(other) = against {
+        let interrupted = Arc::clone(&systems[0].interrupted);
+        let source = match origin(other) {
+            Some(theirs) => {
+                // Headers hold credentials, which are meant for one host.
+                let is_same = args.url.as_deref().and_then(origin) == Some(theirs);
+                let headers = if is_same { &args.header[..] } else { &[] };
+                Source::Service(Http::new(other, headers, args.timeout, Arc::clone(&interrupted))?)
+            }
+            None if is_rule_base(other) => Source::Rules(Loaded::rules(Path::new(other))?),
+            None => Source::Command(other.to_owned(), args.timeout),
+        };
+        names.push(name(&source, Some(Path::new(other)), "the other"));
+        systems.push(Attached { source, interrupted });
+    }
+    Ok((systems, names))
+}
+
+/// Commands and addresses may hold secrets, and a report is passed around.
+fn name(source: &Source, file: Option<&Path>, article: &str) -> String {
+    match (source, file) {
+        (Source::Rules(_), Some(file)) => file.display().to_string(),
+        _ => format!("{article} system"),
+    }
+}
+
+/// The scheme and the host of a URL.
+fn origin(text: &str) -> Option<(&str, &str)> {
+    let (scheme, rest) = text.split_once("://")?;
+    let is_http = ["http", "https"].iter().any(|known| known.eq_ignore_ascii_case(scheme));
+    is_http.then_some((scheme, rest.split(['/', '?', '#']).next()?))
+}
+
+/// `serve rules.yaml` is a command, but a mistyped `rulse.yaml` must not go to the shell.
+fn is_rule_base(text: &str) -> bool {
+    let extension = Path::new(text).extension().unwrap_or_default();
+    ["yaml", "yml", "json", "d3web", "zip"]
+        .iter()
+        .any(|known| extension.eq_ignore_ascii_case(known))
+        && (Path::new(text).exists() || !text.contains(char::is_whitespace))
+}
+
+pub(super) fn rig(system: &Attached, jobs: usize, asks: bool) -> Result<Rig<'_>, Diagnostic> {
+    match &system.source {
+        Source::Rules(base) => Rig::of_rules(base, jobs, asks),
+        _ => (0..jobs).map(|_| system.system(false)).collect::<Result<_, _>>().map(Rig::of_systems),
+    }
+}

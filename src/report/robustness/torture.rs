@@ -1,0 +1,95 @@
+//! What `torture` prints: each study, the rankings, and a summary.
+
+use serde::Serialize;
+
+use super::{charts, document, level, study, troubles};
+use crate::diagnostic::counted;
+use crate::report::page::{Block, Item, Report};
+use crate::robustness::{Loss, Studies, Study, Torture};
+use crate::table::{Cell, Table, percent};
+
+pub(crate) struct TortureReport<'a> {
+    pub torture: &'a Torture,
+    pub found: &'a Studies,
+    pub acceptable: f64,
+    /// What to call the system, and any that it is held against.
+    pub names: &'a [String],
+}
+
+impl TortureReport<'_> {
+    pub(super) fn notes(&self) -> Vec<String> {
+        let start = self.found.studies.first().map(|study| study.curve.levels[0].f_measure.mean);
+        let flawed = start.filter(|&start| start < 1.0).map(|start| {
+            format!("undamaged, the F-measure is {}; `scentree run` shows why", percent(start))
+        });
+        flawed.into_iter().chain(troubles::notes(self)).collect()
+    }
+
+    fn setup(&self) -> Block {
+        let Torture { sequences, levels, seed, background, judging, .. } = self.torture;
+        let (cases, sequences) =
+            (counted(self.found.cases, "case"), counted(*sequences, "sequence"));
+        let design = format!("{cases}, {sequences} of {} levels, seed {seed}", levels.len());
+        let facts = [
+            Some(("Design", design)),
+            self.names.get(1).map(|other| ("Other", other.clone())),
+            background.as_ref().map(|background| ("Background", background.summary())),
+            self.torture.follows_dialog.then(|| ("Dialog", "only what is asked is told".into())),
+            (judging.beta != 1.0).then(|| ("Beta", judging.beta.to_string())),
+        ];
+        Block::Facts(facts.into_iter().flatten().collect())
+    }
+
+    fn summary(&self) -> Vec<Block> {
+        if self.found.studies.is_empty() {
+            return Vec::new();
+        }
+        let row = |study: &Study| {
+            let [tolerated, monotonic] = study::verdicts(&study.curve, self.acceptable);
+            let mean = Cell::Share(study.curve.mean_quality());
+            [Cell::text(study.test.name()), mean, Cell::text(tolerated), Cell::text(monotonic)]
+        };
+        let keeps = format!("Keeps {}", level(self.acceptable));
+        let columns = ["Test", "Mean F-measure", &keeps, "Monotonic"].map(|it| ("", it));
+        vec![Block::Table(Table::new(columns, self.found.studies.iter().map(row)))]
+    }
+}
+
+fn ranking(nouns: &str, losses: &[Loss]) -> Option<Block> {
+    let item = |(number, it): (usize, &Loss)| {
+        let (loss, cases) = (percent(it.loss), counted(it.cases, "case"));
+        Item {
+            number: Some(number),
+            text: format!("`{}` costs {loss} of F, in {cases}", it.name),
+            details: Vec::from_iter(it.text.clone().map(|text| ("rule", text))),
+        }
+    };
+    (!losses.is_empty()).then(|| Block::List {
+        heading: format!("{nouns} whose loss hurts most"),
+        items: (1..).zip(losses).map(item).collect(),
+        closing: None,
+    })
+}
+
+impl Report for TortureReport<'_> {
+    fn document(&self) -> impl Serialize {
+        document::document(self)
+    }
+
+    fn table(&self) -> Table {
+        document::table(&self.found.studies)
+    }
+
+    fn blocks(&self) -> impl Iterator<Item = Block> {
+        let mut blocks =
+            vec![Block::Title(format!("Robustness of {}", self.names[0])), self.setup()];
+        blocks.extend(self.summary());
+        blocks.extend(charts::overview(self));
+        blocks.extend(self.found.studies.iter().flat_map(|study| study::blocks(study, self)));
+        blocks.extend(ranking("Inputs", &self.found.inputs));
+        blocks.extend(ranking("Rules", &self.found.rules));
+        blocks.extend(troubles::breakdowns(self));
+        blocks.push(Block::Notes(self.notes()));
+        blocks.into_iter()
+    }
+}
