@@ -1,16 +1,23 @@
-//! The JUnit reports of real runners.
+//! The JUnit reports of real runners, and paths for AltWalker.
 
+use std::collections::BTreeSet;
+use std::fs;
 use std::path::Path;
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::Test;
-use crate::support::Folder;
+use crate::support::{Folder, assert_near};
 
-pub const TESTS: &[Test] =
-    &[("every_junit_report_has_its_outcomes", every_junit_report_has_its_outcomes)];
+pub const TESTS: &[Test] = &[
+    ("every_junit_report_has_its_outcomes", every_junit_report_has_its_outcomes),
+    (
+        "the_login_model_exports_as_paths_of_its_own_file",
+        the_login_model_exports_as_paths_of_its_own_file,
+    ),
+];
 
-/// The names of the tests that passed, failed and were skipped, as read from each file by eye.
+/// The names of the tests that passed, failed and were skipped.
 const REPORTS: [(&str, [&str; 3]); 7] = [
     ("cucumber-all-statuses", ["Passing", "Failing|Pending|Undefined|Ambiguous", "Skipped"]),
     (
@@ -67,7 +74,7 @@ fn every_junit_report_has_its_outcomes(corpus: &Path) {
         let events: Vec<_> = names.iter().map(|name| json!({"event": name, "impact": 1})).collect();
         let cases: Vec<_> =
             names.iter().map(|it| json!({"id": it, "steps": [{"event": it}]})).collect();
-        let map: serde_json::Value = names.iter().map(|&name| (name, name)).collect();
+        let map: Value = names.iter().map(|&name| (name, name)).collect();
         folder.write(
             "model.json",
             json!({"measure": "risk", "root": {"events": events}}).to_string(),
@@ -82,7 +89,32 @@ fn every_junit_report_has_its_outcomes(corpus: &Path) {
             });
             assert_eq!([&status["tests"], &status["failed_events"]], [&tally, &json!(failed)]);
             let share = passed.len() as f64 / names.len() as f64;
-            crate::support::assert_near(&status["confidence"], share);
+            assert_near(&status["confidence"], share);
         }
     }
+}
+
+fn the_login_model_exports_as_paths_of_its_own_file(corpus: &Path) {
+    let folder = Folder::new();
+    folder.copy(&corpus.join("graphwalker/gw-login.json"), "login.json");
+    folder.run("import login.json -o model.yaml").exits(0);
+    folder.run("plan model.yaml --target max -o suite.yaml").exits(0);
+    folder.run("export suite.yaml --to altwalker -o paths").exits(0);
+    let read = |path| serde_json::from_slice::<Value>(&fs::read(path).unwrap()).unwrap();
+    let model = &read(folder.path("login.json"))["models"][0];
+    let edges = model["edges"].as_array().unwrap();
+    let mut walked = BTreeSet::new();
+    for file in folder.path("paths").read_dir().unwrap() {
+        let (path, mut at) = (read(file.unwrap().path()), json!("Start"));
+        let steps = path.as_array().unwrap();
+        for pair in steps[usize::from(steps[0]["id"] == at)..].chunks(2) {
+            let index = edges.iter().position(|edge| edge["id"] == pair[0]["id"]).unwrap();
+            let edge = &edges[index];
+            assert_eq!([&pair[0]["name"], &pair[0]["modelName"]], [&edge["name"], &model["name"]]);
+            assert_eq!([&at, &pair[1]["id"]], [&edge["sourceVertexId"], &edge["targetVertexId"]]);
+            at = pair[1]["id"].clone();
+            walked.insert(index);
+        }
+    }
+    assert_eq!(walked.len(), edges.len());
 }

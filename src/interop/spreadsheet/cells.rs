@@ -1,7 +1,7 @@
 //! The columns of a tree, and each cell as the value of an event's key.
 
 use rust_decimal::Decimal;
-use serde_json::{Map, Value};
+use serde_json::{Map, Number, Value};
 
 use crate::diagnostic::{Diagnostic, did_you_mean, excerpt, some_of};
 use crate::format::number::{self, NumberError};
@@ -156,8 +156,8 @@ fn with_unit(sheet: &Sheet, key: &str) -> Option<usize> {
 /// As a number where that keeps every digit.
 fn exact(number: Decimal) -> Value {
     let text = number.normalize().to_string();
-    let parsed = text.parse().map(Value::Number).ok();
-    parsed.filter(|value| value.to_string() == text).unwrap_or(text.into())
+    let parsed = text.parse::<Number>().ok().filter(|parsed| parsed.to_string() == text);
+    parsed.map_or(text.into(), Value::Number)
 }
 
 /// What is no plain number is left to the model's reader: `1/3`, `rest`, and mistakes.
