@@ -26,17 +26,19 @@ enum Content {
 }
 
 const THEORY_KEYS: [&str; 3] = ["relations", "constraints", "sets"];
-const NETWORK_KEYS: [&str; 2] = ["calculus", "algebra"];
 
 impl Spec {
     /// A YAML or JSON file with one of these keys is of this kind.
     pub const KEYS: &[&str] =
         &["relations", "constraints", "calculus", "algebra", "objects", "holds", "not_holds"];
 
+    /// A network may have `nodes`, as a model may. These tell the two apart.
+    pub const NETWORK_KEYS: [&str; 2] = ["calculus", "algebra"];
+
     pub fn from_document(document: Document, path: &Path) -> Result<Self, Error> {
         let file = document.root();
         let content = file.has_known_version().then(|| match () {
-            () if has_any(file, &NETWORK_KEYS) => Network::read(file).map(Content::Network),
+            () if has_any(file, &Spec::NETWORK_KEYS) => Network::read(file).map(Content::Network),
             () if has_any(file, &Scenario::KEYS) && !has_any(file, &THEORY_KEYS) => {
                 read_scenario(file, &implied_relations(file)).map(Content::Scenario)
             }
@@ -101,7 +103,7 @@ fn get<'d>(file: Node<'d>, key: &str) -> Option<Node<'d>> {
 }
 
 fn read_scenario(file: Node, predicates: &[Predicate]) -> Option<Scenario> {
-    if !file.is_map() || has_any(file, &THEORY_KEYS) || has_any(file, &NETWORK_KEYS) {
+    if !file.is_map() || has_any(file, &THEORY_KEYS) || has_any(file, &Spec::NETWORK_KEYS) {
         let help = "a scenario has `objects`, and tuples under keys such as `holds`";
         return file.refuse("this is not a scenario", help);
     }

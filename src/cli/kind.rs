@@ -82,7 +82,7 @@ impl Loaded {
         let document = Document::load(path)?;
         let has = |keys: &[&str]| keys.iter().any(|key| document.root().get(key).is_some());
         Ok(match () {
-            () if has(&["root", "nodes", "states"]) => {
+            () if has(&["root", "nodes", "states"]) && !has(&boundary::Spec::NETWORK_KEYS) => {
                 Self::Model(Model::from_document(document, Some(path))?.into())
             }
             () if has(&["started"]) => Self::Results(Results::from_document(document, path)?),

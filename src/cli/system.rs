@@ -95,12 +95,16 @@ impl Attached {
 
     /// A process has a group of its own, so Ctrl-C reaches only scentree, which then ends it.
     pub fn watch_for_interrupts(&self) -> Result<(), Diagnostic> {
-        let flag = Arc::clone(&self.interrupted);
-        ctrlc::set_handler(move || flag.store(true, Ordering::Relaxed))
-            .map_err(|error| Diagnostic::error(format!("cannot watch for interrupts: {error}")))
+        flag_interrupts(&self.interrupted)
     }
 
     pub fn is_interrupted(&self) -> bool {
         self.interrupted.load(Ordering::Relaxed)
     }
+}
+
+pub(super) fn flag_interrupts(interrupted: &Arc<AtomicBool>) -> Result<(), Diagnostic> {
+    let flag = Arc::clone(interrupted);
+    ctrlc::set_handler(move || flag.store(true, Ordering::Relaxed))
+        .map_err(|error| Diagnostic::error(format!("cannot watch for interrupts: {error}")))
 }

@@ -1,7 +1,6 @@
 //! Other tools' formats.
 
 mod archive;
-pub(crate) mod calculi;
 pub(crate) mod clips;
 pub(crate) mod d3web;
 pub(crate) mod export;
