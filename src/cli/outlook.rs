@@ -1,13 +1,14 @@
 //! The plan and the sensitivity that `report` and `status --sensitivity` show.
 
 use super::args::share;
-use super::exit::Failure;
+use super::console;
+use super::exit::{Exit, Failure};
 use super::request::{ConstraintArgs, GoalArgs};
 use crate::diagnostic::Diagnostic;
 use crate::evidence::Evidence;
 use crate::score::TOLERANCE;
 use crate::select::{Plan, PlanError, PlanOptions, Solver, Target, plan};
-use crate::sensitivity::{Doubt, Sensitivity};
+use crate::sensitivity::{Doubt, Sensitivity, nearest};
 use crate::status::Status;
 
 /// Without a request, the plan is for this share of what new cases can add.
@@ -30,8 +31,9 @@ pub(super) struct OutlookArgs {
 
 pub(super) struct Outlook<'s> {
     pub request: PlanOptions,
-    /// Where the plan that nobody asked for cannot be made, the reason is a warning.
-    pub plan: Result<Plan<'s>, Diagnostic>,
+    /// What was asked for or, where that is `unmet`, the nearest that can be had.
+    pub plan: Option<Plan<'s>>,
+    pub unmet: Option<Diagnostic>,
     pub sensitivity: Sensitivity,
 }
 
@@ -54,16 +56,24 @@ impl OutlookArgs {
         if !self.requests_plan() {
             request.target = Some(usual_target(status, &request));
         }
-        let plan = match plan(status.scores, &request) {
-            Err(PlanError::Unmet(why)) if !self.requests_plan() => {
-                Err(Diagnostic::warning(format!("no plan was made: {}", why.message())))
-            }
-            planned => Ok(planned?),
+        // A report is needed most when failures have put the target out of reach.
+        let (plan, unmet) = match plan(status.scores, &request) {
+            Err(PlanError::Unmet(why)) => (nearest(status.scores, &request).ok(), Some(why)),
+            planned => (Some(planned?), None),
         };
         let (uncertainty, seed) = (self.uncertainty.unwrap_or(0.2), self.seed.unwrap_or(0));
-        let planned = plan.as_ref().ok().map(|plan| (plan, &request));
+        let planned = plan.as_ref().map(|plan| (plan, &request));
         let sensitivity = Sensitivity::new(status, planned, Doubt { uncertainty, seed });
-        Ok(Outlook { request, plan, sensitivity })
+        Ok(Outlook { request, plan, unmet, sensitivity })
+    }
+
+    /// Says so, where a plan was asked for and none meets the request.
+    pub fn verdict(&self, outlook: &Outlook) -> Exit {
+        let Some(why) = outlook.unmet.as_ref().filter(|_| self.requests_plan()) else {
+            return Exit::Done;
+        };
+        console::tell(format!("\n{why}"));
+        Exit::Unmet
     }
 }
 

@@ -5,14 +5,14 @@ use std::path::PathBuf;
 use super::args::{MeasureArg, load_model};
 use super::console;
 use super::evidence::EvidenceArgs;
-use super::exit::{Exit, Outcome};
+use super::exit::Outcome;
 use super::outlook::{Outlook, OutlookArgs};
 use super::output::{Destination, all_distinct};
 use crate::diagnostic::Error;
 use crate::evidence::{Evidence, Results};
 use crate::report::{FileKind, Format, Medium, Overview};
 use crate::score::Scores;
-use crate::select::{CurveOptions, PlanOptions, tradeoff};
+use crate::select::{CurveOptions, Plan, PlanOptions, tradeoff};
 use crate::status::{Status, status};
 
 /// Write a report for whoever decides the budget
@@ -53,14 +53,15 @@ pub(super) fn execute(args: &Args) -> Outcome {
     let model = load_model(&args.model)?;
     let (scores, evidence) = (args.measure.score(&model)?, args.evidence.load(&model)?);
     let (status, earlier) = (status(&scores, &evidence)?, args.earlier(&scores)?);
-    let Outlook { request, plan, sensitivity } = args.outlook.outlook(&status, evidence)?;
+    let outlook = args.outlook.outlook(&status, evidence)?;
+    let Outlook { request, plan, unmet, sensitivity } = &outlook;
     let open_ended = PlanOptions { target: None, budget: None, cases: None, ..request.clone() };
     let open_ended = PlanOptions { of_ceiling: false, ..open_ended };
     // Whatever keeps the curve from being made has kept the plan too, and is reported for that.
     let curve = tradeoff(&scores, &open_ended, &CurveOptions::default()).ok();
 
     let mut warnings = [status.warnings(), status.ledger.gaps()].concat();
-    for warning in plan.as_ref().map_or_else(std::slice::from_ref, |plan| plan.warnings()) {
+    for warning in plan.iter().flat_map(Plan::warnings) {
         let is_new = warnings.iter().all(|known| known.message() != warning.message());
         warnings.extend(is_new.then(|| warning.clone()));
     }
@@ -70,10 +71,11 @@ pub(super) fn execute(args: &Args) -> Outcome {
         status: &status,
         earlier: earlier.as_ref(),
         curve: curve.as_ref(),
-        plan: plan.as_ref().ok(),
-        request: &request,
+        plan: plan.as_ref(),
+        unmet: unmet.as_ref(),
+        request,
         is_requested: args.outlook.requests_plan(),
-        sensitivity: &sensitivity,
+        sensitivity,
         warnings: &warnings,
         medium,
     };
@@ -89,7 +91,7 @@ pub(super) fn execute(args: &Args) -> Outcome {
         kind.save(path, &overview(medium))?;
         console::tell(format!("Wrote the report to {}.", path.display()));
     }
-    Ok(Exit::Done)
+    Ok(args.outlook.verdict(&outlook))
 }
 
 impl Args {

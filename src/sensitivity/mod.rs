@@ -10,7 +10,7 @@ use rand_pcg::Pcg64;
 
 use self::guesses::Guesses;
 pub(crate) use self::movers::{Input, Mover};
-pub(crate) use self::replan::Replans;
+pub(crate) use self::replan::{Replans, nearest};
 use self::tested::Tested;
 use crate::parallel;
 use crate::score::Scores;

@@ -6,6 +6,7 @@ use super::Doubt;
 use super::guesses::Guesses;
 use super::tested::keys;
 use crate::parallel;
+use crate::score::Scores;
 use crate::select::{Plan, PlanError, PlanOptions, Solver, Target, plan};
 
 const PLANS: usize = 20;
@@ -46,11 +47,7 @@ impl Replans {
             let scores = guesses.score(model)?;
             let other = match plan(&scores, &request) {
                 // The ceiling moves too, and may fall below the target.
-                Err(PlanError::Unmet(_)) if request.target.is_some() => {
-                    let target = request.budget.is_none().then_some(Target::Max);
-                    let target = target.filter(|_| request.cases.is_none());
-                    plan(&scores, &PlanOptions { target, ..request.clone() }).ok()?
-                }
+                Err(PlanError::Unmet(_)) => nearest(&scores, &request).ok()?,
                 other => other.ok()?,
             };
             let (keys, steps) = (keys(&scores.scenarios), other.cases().iter().map(|it| &it.steps));
@@ -76,4 +73,14 @@ impl Replans {
     pub fn keep(&self, case: &Steadiness) -> bool {
         self.count > 0 && case.kept == self.count
     }
+}
+
+/// For a target that is out of reach, the most confidence within the request's other limits.
+pub(crate) fn nearest<'s>(
+    scores: &'s Scores<'s>,
+    request: &PlanOptions,
+) -> Result<Plan<'s>, PlanError> {
+    let is_limited = request.budget.is_some() || request.cases.is_some();
+    let target = request.target.filter(|_| !is_limited).map(|_| Target::Max);
+    plan(scores, &PlanOptions { target, of_ceiling: false, ..request.clone() })
 }

@@ -182,7 +182,8 @@ impl Scene<'_> {
         let state = state.map(|state| format!("{} {state}", if repeats { "↻" } else { "→" }));
         let tags = self.scenarios().event(node).tags();
         let lines = [
-            [Some(self.word(node).to_owned()), self.choice(node)],
+            [Some(self.word(node).replace("unknown", "never tested")), self.choice(node)],
+            [self.own_id(node).map(|id| format!("id {id}")), None],
             [Some(self.figures(node)), None],
             [state, self.utility(after, Some(before))],
             [

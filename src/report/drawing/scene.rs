@@ -64,6 +64,13 @@ impl<'s> Scene<'s> {
         excerpt(self.model().event_name(self.scenarios().node(node).event), MOST_CHARS)
     }
 
+    /// An id that the names on the way to the node do not spell.
+    pub(super) fn own_id(&self, node: NodeId) -> Option<String> {
+        let event = self.scenarios().node(node).event;
+        let id = self.model().event_id(event);
+        (!id.ends_with(self.model().event_name(event))).then(|| excerpt(&id, MOST_CHARS))
+    }
+
     pub(super) fn state_after(&self, node: NodeId) -> StateId {
         self.model().ends(self.scenarios().node(node).event).1
     }

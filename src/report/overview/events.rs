@@ -9,12 +9,13 @@ use crate::select::PlannedCase;
 use crate::table::{Cell, Table, percent};
 
 pub(super) fn next_cases(overview: &Overview) -> Vec<Block> {
-    let Some(plan) = overview.plan else { return Vec::new() };
+    let mut blocks = vec![Block::Heading("Cases to write next".into())];
+    blocks.extend(overview.unmet.map(|why| Block::Facts(vec![("Not met", why.message().into())])));
+    let Some(plan) = overview.plan.filter(|plan| !plan.cases().is_empty()) else {
+        blocks.push(Block::Text("No new case is planned.".into()));
+        return blocks;
+    };
     let (medium, count) = (overview.medium, plan.cases().len());
-    let heading = Block::Heading("Cases to write next".into());
-    if count == 0 {
-        return vec![heading, Block::Text("The plan needs no new case.".into())];
-    }
     let mut text = format!(
         "{} at a cost of {} would bring the confidence to {}.",
         counted(count, "case"),
@@ -47,7 +48,8 @@ pub(super) fn next_cases(overview: &Overview) -> Vec<Block> {
         ("confidence", "Confidence"),
     ];
     let table = Table::new(columns, (1..).zip(plan.cases()).take(medium.rows(20)).map(row));
-    [heading, Block::Text(text)].into_iter().chain(medium.table(20, table, count, "case")).collect()
+    blocks.push(Block::Text(text));
+    [blocks, medium.table(20, table, count, "case")].into_iter().flatten().collect()
 }
 
 pub(super) fn heaviest(overview: &Overview) -> Vec<Block> {

@@ -31,6 +31,8 @@ pub(crate) struct Overview<'r> {
     pub earlier: Option<&'r Status<'r>>,
     pub curve: Option<&'r Curve<'r>>,
     pub plan: Option<&'r Plan<'r>>,
+    /// Why no plan meets the request; `plan` is then the nearest there is.
+    pub unmet: Option<&'r Diagnostic>,
     pub request: &'r PlanOptions,
     /// Whether the user asked for this plan.
     pub is_requested: bool,
