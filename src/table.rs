@@ -103,6 +103,13 @@ impl Table {
         }
     }
 
+    /// Adds a column that has one value in every row.
+    pub fn with_column(mut self, (key, value): (&'static str, Cell)) -> Self {
+        self.columns.push(Column { key, heading: key.into() });
+        self.rows.iter_mut().for_each(|row| row.push(value.clone()));
+        self
+    }
+
     /// Drops the columns that no row fills: people need not see them, though programs do.
     pub fn without_empty_columns(mut self) -> Self {
         for column in (0..self.columns.len()).rev() {

@@ -5,15 +5,19 @@ use std::path::PathBuf;
 use super::args::{FormatArg, MeasureArg, load_model, share};
 use super::console;
 use super::evidence::EvidenceArgs;
-use super::exit::{self, Outcome};
+use super::exit::{self, Exit, Outcome};
+use super::outlook::OutlookArgs;
+use crate::diagnostic::Diagnostic;
 use crate::learn::Backtest;
 use crate::report::learn::WithLog;
+use crate::report::{Trust, WithTrust};
 use crate::status::status;
 
 /// Report the confidence earned
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   scentree status model.yaml --results results.json --fail-under 80%
+  scentree status model.yaml --results results.json --sensitivity
   scentree status model.yaml --results results.json --log last-week.csv")]
 pub(super) struct Args {
     /// A tree or a state model, in YAML or JSON
@@ -24,15 +28,24 @@ pub(super) struct Args {
     /// Measure the confidence on the sessions of a usage log that the model has not seen
     #[arg(long, value_name = "LOG")]
     log: Option<PathBuf>,
+    /// Say how much the confidence, and the next plan, rest on guesses
+    #[arg(long)]
+    sensitivity: bool,
     #[command(flatten)]
     measure: MeasureArg,
     #[command(flatten)]
     format: FormatArg,
     #[command(flatten)]
     evidence: EvidenceArgs,
+    #[command(flatten)]
+    outlook: OutlookArgs,
 }
 
 pub(super) fn execute(args: &Args) -> Outcome {
+    if args.outlook.is_given() && !args.sensitivity {
+        let message = "`--uncertainty`, `--seed` and the flags of `plan` go with `--sensitivity`";
+        return Err(Diagnostic::error(message).with_help("add it, or remove them").into());
+    }
     let model = load_model(&args.model)?;
     let scores = args.measure.score(&model)?;
     let evidence = args.evidence.load_beside(&model, args.log.as_deref())?;
@@ -43,6 +56,9 @@ pub(super) fn execute(args: &Args) -> Outcome {
     let is_passed = |node| status.ledger.is_passed(node);
     let backtest = log.map(|log| Backtest::new(&scores, is_passed, &log, |_| true)).transpose()?;
     let report = WithLog { report: &status, claimed: status.confidence(), backtest };
-    console::print(&report, args.format.format)?;
-    Ok(exit::gate(status.confidence(), args.fail_under))
+    let outlook = args.sensitivity.then(|| args.outlook.outlook(&status, evidence)).transpose()?;
+    let trust = outlook.as_ref().map(|it| Trust { sensitivity: &it.sensitivity, model: &model });
+    console::print(&WithTrust { report: &report, trust }, args.format.format)?;
+    let verdict = outlook.map_or(Exit::Done, |outlook| args.outlook.verdict(&outlook));
+    Ok(verdict.max(exit::gate(status.confidence(), args.fail_under)))
 }

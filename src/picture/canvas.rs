@@ -44,6 +44,13 @@ impl Canvas {
         y
     }
 
+    pub fn centred(&mut self, top: Point, paragraph: &Paragraph, colour: &str) -> f64 {
+        self.add(r#"<g text-anchor="middle">"#);
+        let below = self.paragraph(top, paragraph, colour);
+        self.add("</g>");
+        below
+    }
+
     pub fn finish(self, (width, height): Point, title: &str) -> String {
         const FONTS: &str = "Helvetica, Arial, 'Liberation Sans', sans-serif";
         let (width, height, title, body) = (width.ceil(), height.ceil(), escape(title), self.0);

@@ -118,7 +118,7 @@ impl Chart {
             draw_series(&mut canvas, index, series.stroke, &points, &points);
         }
         let name = Paragraph::bold(&self.x.name, right - left);
-        let y = canvas.paragraph(((left + right - name.width) / 2.0, bottom + 28.0), &name, INK);
+        let y = canvas.centred(((left + right) / 2.0, bottom + 28.0), &name, INK);
         let height = self.draw_legend(&mut canvas, y + 10.0, width);
         canvas.finish((width, height + 4.0), &self.title)
     }

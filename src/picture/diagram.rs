@@ -54,7 +54,7 @@ impl Diagram {
 }
 
 const NODE_WIDTH: f64 = 280.0;
-const LABEL_WIDTH: f64 = 200.0;
+const LABEL_WIDTH: f64 = 240.0;
 
 impl Node {
     /// The heading, the lines and the footer.

@@ -31,10 +31,14 @@ impl Diagram {
         for (index, label) in labels.iter().enumerate().filter(|(_, it)| !it.lines.is_empty()) {
             let corner = layout.routes[index].label;
             canvas.add(r#"<g class="label">"#);
+            let colour = self.edges[index].tone.text_colour();
             if layout.is_curved {
-                canvas.rectangle(corner, sizes.labels[index], r##"fill="#fff" opacity=".9""##);
+                let paint = r##"rx="3" fill="#f6f8fa" stroke="#e4e8ec""##;
+                canvas.rectangle(corner, sizes.labels[index], paint);
+                canvas.centred((corner.0 + label.width / 2.0, corner.1), label, colour);
+            } else {
+                canvas.paragraph(corner, label, colour);
             }
-            canvas.paragraph(corner, label, self.edges[index].tone.text_colour());
             canvas.add("</g>");
         }
         for (index, node) in self.nodes.iter().enumerate() {

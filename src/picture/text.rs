@@ -54,10 +54,10 @@ fn advance(character: char) -> f64 {
     }
 }
 
-/// Breaks at spaces, and within a word that is too long by itself.
+/// Breaks after spaces, underscores and slashes, and within a word that is too long by itself.
 fn wrap(text: &str, most_width: f64) -> Vec<String> {
     let (mut lines, mut line, mut used) = (Vec::new(), String::new(), 0.0);
-    for word in text.split_inclusive(' ') {
+    for word in text.split_inclusive([' ', '_', '/']) {
         let mut needed = width(word.trim_end());
         for character in word.chars() {
             let step = advance(character);

@@ -32,4 +32,5 @@ pub(crate) use plan::PlanReport;
 pub(crate) use review::ReviewReport;
 pub(crate) use run::{RunReport, junit};
 pub(crate) use score::ScoreReport;
+pub(crate) use sensitivity::{Trust, WithTrust};
 pub(crate) use terminal::printable;

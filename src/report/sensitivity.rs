@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use serde::Serialize;
 
-use super::page::Block;
+use super::page::{Block, Report};
 use crate::diagnostic::counted;
 use crate::model::Model;
 use crate::sensitivity::{Input, Mover, Range, Sensitivity};
@@ -14,6 +14,38 @@ use crate::table::{Cell, Table, figure, percent};
 pub(crate) struct Trust<'a> {
     pub sensitivity: &'a Sensitivity,
     pub model: &'a Model,
+}
+
+/// A report, followed by the sensitivity where that was asked for.
+pub(crate) struct WithTrust<'a, R> {
+    pub report: &'a R,
+    pub trust: Option<Trust<'a>>,
+}
+
+#[derive(Serialize)]
+struct Extended<'a, D> {
+    #[serde(flatten)]
+    document: D,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    sensitivity: Option<Document<'a>>,
+}
+
+impl<R: Report> Report for WithTrust<'_, R> {
+    fn document(&self) -> impl Serialize {
+        Extended { document: self.report.document(), sensitivity: self.trust.map(Trust::document) }
+    }
+
+    fn table(&self) -> Table {
+        let ends = |trust: Trust| {
+            let Range { low, high, .. } = trust.sensitivity.today;
+            [("low", Cell::Share(low)), ("high", Cell::Share(high))]
+        };
+        self.trust.into_iter().flat_map(ends).fold(self.report.table(), Table::with_column)
+    }
+
+    fn blocks(&self) -> impl Iterator<Item = Block> {
+        self.report.blocks().chain(self.trust.into_iter().flat_map(|trust| trust.blocks(10)))
+    }
 }
 
 #[derive(Serialize)]

@@ -56,3 +56,17 @@ root:
 fn small() -> support::Folder {
     support::Folder::with("model.yaml", SMALL)
 }
+
+/// Names that mean something in HTML, DOT, a spreadsheet or Markdown.
+const HOSTILE: [&str; 6] = ["<script>", "\"]; x", "=SUM(A1)", "日本語", "a|`b`\\N", "&amp; --"];
+
+/// `model.json`, in which each of those is an event, a state and a tag.
+fn hostile() -> support::Folder {
+    let events =
+        HOSTILE.map(|name| serde_json::json!({"event": name, "state": name, "tags": [name]}));
+    let cost = serde_json::json!({"unit": HOSTILE[0]});
+    let model = serde_json::json!({
+        "name": HOSTILE[0], "measure": "risk", "cost": cost, "root": {"events": events},
+    });
+    support::Folder::with("model.json", &model.to_string())
+}

@@ -64,7 +64,7 @@ impl Forest {
         // A run of first children is level, as high as each of its columns has room.
         for run in self.order.chunk_by(|a, b| b.1 > a.1) {
             let room =
-                |&(node, depth): &(usize, usize)| free[depth] + PORT.max(label(node).1 + 4.0);
+                |&(node, depth): &(usize, usize)| free[depth] + PORT.max(label(node).1 + 6.0);
             let y = run.iter().map(room).fold(0.0, f64::max);
             for &(node, depth) in run {
                 let (fork, left) = columns[depth];
@@ -76,7 +76,7 @@ impl Forest {
                     vec![(x + sizes.nodes[from].0, top + PORT), (fork, top + PORT)]
                 });
                 points.extend([(fork, y), (left, y)]);
-                routes[edge] = Route { points, label: (fork + 8.0, y - label(node).1 - 4.0) };
+                routes[edge] = Route { points, label: (fork + 8.0, y - label(node).1 - 6.0) };
             }
         }
         Layout { nodes, routes, is_curved: false }

@@ -121,7 +121,13 @@ impl<'s> DdTree<'s> {
         let end = |&(case, verdict): &(&Case, Option<Verdict>)| {
             let sign_off = self.reviews.map(|reviews| reviews.sign_off(case).word().to_owned());
             let words = sign_off.into_iter().chain(verdict.map(|verdict| verdict.to_string()));
-            words.fold(format!("case {}", case.id), |line, word| line + ", " + &word)
+            let sign =
+                if verdict.is_some_and(|it| it != Verdict::Passed && it != Verdict::Unchecked) {
+                    "✗ "
+                } else {
+                    ""
+                };
+            words.fold(format!("{sign}case {}", case.id), |line, word| line + ", " + &word)
         };
         let questions = capped(node.next.iter().map(|input| format!("? {input}")));
         [questions, capped(node.ends.iter().map(end))].concat()

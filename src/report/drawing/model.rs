@@ -107,9 +107,9 @@ impl Scene<'_> {
         };
         let assumed = (self.standing(node) == Standing::Assumed).then(|| "assumed".into());
         let guard = event.guard().map(|guard| format!("if {}", excerpt(guard, 80)));
-        let lines =
-            [Some(self.name(node)), guard, Some(self.figures(node)), self.choice(node), assumed];
-        let lines = lines.into_iter().flatten().collect();
+        let [odds, gain] = self.figures(node);
+        let gain = self.choice(node).into_iter().chain(assumed).fold(gain, |a, b| a + ", " + &b);
+        let lines = [self.name(node)].into_iter().chain(guard).chain([odds, gain]).collect();
         Edge { from, to, lines, tone, is_chosen: self.is_chosen(node) }
     }
 }

@@ -1,8 +1,8 @@
 //! A model as a tree of bounded size. A state model is spanned from its start: each state's
-//! events hang from one of the shortest ways to it.
+//! events hang from the most frequent event that leads there.
 
 use std::cmp::Reverse;
-use std::collections::{BinaryHeap, VecDeque};
+use std::collections::BinaryHeap;
 
 use foldhash::HashMap;
 
@@ -69,19 +69,20 @@ impl Scene<'_> {
         let unreached = scenarios.len() as u32 + 1;
         let (mut slots, mut order) = (vec![unreached; scenarios.len()], Vec::new());
         let mut is_spanned = vec![false; scenarios.place_count()];
+        // Prim's method. The bits of a float that is not negative are in its order.
+        let offers = |place, slot| {
+            let offer =
+                move |&node| (scenarios.node(node).frequency.to_bits(), Reverse(node), slot);
+            scenarios.exits(place).iter().map(offer)
+        };
         is_spanned[scenarios.start() as usize] = true;
-        let mut queue = VecDeque::from([(scenarios.start(), 0)]);
-        while let Some((place, slot)) = queue.pop_front() {
-            let mut exits = scenarios.exits(place).to_vec();
-            let frequency = |&node: &NodeId| scenarios.node(node).frequency;
-            exits.sort_by(|a, b| frequency(b).total_cmp(&frequency(a)));
-            for node in exits {
-                slots[node as usize] = slot;
-                order.push(node);
-                let next = scenarios.node(node).to;
-                if !std::mem::replace(&mut is_spanned[next as usize], true) {
-                    queue.push_back((next, node + 1));
-                }
+        let mut frontier: BinaryHeap<_> = offers(scenarios.start(), 0).collect();
+        while let Some((_, Reverse(node), slot)) = frontier.pop() {
+            slots[node as usize] = slot;
+            order.push(node);
+            let next = scenarios.node(node).to;
+            if !std::mem::replace(&mut is_spanned[next as usize], true) {
+                frontier.extend(offers(next, node + 1));
             }
         }
         (order, Adjacency::new(scenarios.len() + 2, slots.iter().copied()))
@@ -112,7 +113,6 @@ impl Scene<'_> {
             let loads = &loads;
             children[slot].iter().map(move |&node| {
                 let Load { troubled, chosen, gain, .. } = loads[node as usize];
-                // The bits of a float that is not negative are in its order.
                 (troubled > 0, chosen > 0, gain.to_bits(), Reverse(node), depth)
             })
         };
@@ -184,7 +184,7 @@ impl Scene<'_> {
         let lines = [
             [Some(self.word(node).replace("unknown", "never tested")), self.choice(node)],
             [self.own_id(node).map(|id| format!("id {id}")), None],
-            [Some(self.figures(node)), None],
+            self.figures(node).map(Some),
             [state, self.utility(after, Some(before))],
             [
                 (!tags.is_empty())

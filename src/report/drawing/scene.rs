@@ -92,15 +92,15 @@ impl<'s> Scene<'s> {
         (stop > 0.0 && stop < 1.0).then(|| format!("stops {}", percent(stop)))
     }
 
-    /// The probability, the impact where there is one, and the gain.
-    pub(super) fn figures(&self, node: NodeId) -> String {
+    /// The probability, with the impact where there is one; and the gain.
+    pub(super) fn figures(&self, node: NodeId) -> [String; 2] {
         let event = self.scenarios().event(node);
         let impact = match event.stake {
             Stake::Impact(impact) => format!(", impact {}", number(impact)),
             _ => String::new(),
         };
         let gain = percent(self.status.scores.gain(node));
-        format!("p {}{impact}, gain {gain}", figure(event.probability))
+        [format!("p {}{impact}", figure(event.probability)), format!("gain {gain}")]
     }
 
     /// Why the node is on a chosen path, or can be on none.
