@@ -111,6 +111,7 @@ fn hostile_names_stay_in_their_cells() {
     assert!(rows.iter().all(|row| row.replace("\\|", "").matches('|').count() == 6));
     folder.run("export suite.json --to altwalker -o paths").exits(0);
     assert_eq!(folder.path("paths").read_dir().unwrap().count(), HOSTILE.len());
+    assert!(folder.read("paths/日本語.json").contains(r#""case": "日本語""#));
 }
 
 #[test]

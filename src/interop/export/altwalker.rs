@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::text::{Distinct, ascii_name, json};
+use super::text::{Distinct, json};
 use crate::diagnostic::Diagnostic;
 use crate::evidence::Walker;
 use crate::model::{self, Model};
@@ -33,11 +33,9 @@ impl<'m> Paths<'m> {
 
     /// A file for each case, named by its id.
     pub fn files(&self, suite: &Suite) -> Result<Vec<(String, String)>, Diagnostic> {
-        const LONGEST_NAME: usize = 200;
         let mut names = Distinct::default();
         let file = |case: &Case| {
-            let mut name = ascii_name(&case.id, "-");
-            name.truncate(LONGEST_NAME);
+            let name = file_stem(&case.id);
             Ok((names.claim(name) + ".json", self.steps_file(std::slice::from_ref(case))?))
         };
         suite.cases.iter().map(file).collect()
@@ -86,6 +84,15 @@ impl<'m> Paths<'m> {
         });
         edges.collect()
     }
+}
+
+/// As near to the id as file systems allow, since a report of this name is tied to the case.
+fn file_stem(id: &str) -> String {
+    const MOST_BYTES: usize = 200;
+    let is_unsafe = |c: char| c.is_control() || r#"/\:*?"<>|"#.contains(c);
+    let mut stem = id.replace(is_unsafe, "_");
+    stem.truncate(stem.floor_char_boundary(MOST_BYTES));
+    if stem.starts_with('.') { format!("_{stem}") } else { stem }
 }
 
 fn identifier(prefix: &str, text: &str) -> String {
