@@ -5,9 +5,8 @@ use std::borrow::Cow;
 use serde::Serialize;
 
 use super::page::{Block, Item, Report, Streamed, priced, status_word};
-use super::{explain, notes};
+use super::{explain, notes, steps};
 use crate::diagnostic::counted;
-use crate::script::describe_findings;
 use crate::select::{Bound, Explanation, Plan, PlannedCase};
 use crate::table::{Cell, Table, percent};
 
@@ -62,15 +61,7 @@ impl PlanReport<'_> {
         let scenarios = &self.plan.scores.scenarios;
         let model = scenarios.model;
         let step = |(index, event)| {
-            let script = model.event(event).script();
-            let findings =
-                (!script.findings.is_empty()).then(|| describe_findings(&script.findings));
-            let details = [
-                ("about", model.event(event).description().map(str::to_owned)),
-                ("send", findings),
-                ("expect", script.expect.map(|expected| expected.to_string())),
-                ("output", script.output.map(|check| check.to_string())),
-            ];
+            let written = model.event(event);
             let gain = match case.steps.get(index) {
                 Some(&(node, true)) => format!("  (+{})", percent(self.plan.scores.gain(node))),
                 _ => String::new(),
@@ -78,10 +69,7 @@ impl PlanReport<'_> {
             Item {
                 number: Some(index + 1),
                 text: format!("{}{gain}", model.event_name(event)),
-                details: details
-                    .into_iter()
-                    .filter_map(|(label, text)| Some((label, text?)))
-                    .collect(),
+                details: steps::details(written.description(), &written.script()),
             }
         };
         let closing = case.events().last().map(|last| {

@@ -20,7 +20,7 @@ use super::graph::{EventId, Measure, Model, StateId};
 use super::ids::IdHash;
 use super::texts::Span;
 use super::unfold::Limits;
-use crate::diagnostic::Error;
+use crate::diagnostic::{Diagnostic, Error};
 use crate::format::number::to_f64;
 use crate::format::{Document, Node, Syntax};
 
@@ -36,6 +36,10 @@ impl Model {
     /// Every mistake in the file, each with its line and column.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
         let path = path.as_ref();
+        if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("graphml")) {
+            let error = Diagnostic::error("this is GraphML").with_help(IMPORT_FIRST);
+            return Err(error.in_file(path.display()).into());
+        }
         Self::from_document(Document::load(path)?, Some(path))
     }
 

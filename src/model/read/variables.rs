@@ -15,6 +15,9 @@ use crate::model::variables::{Effect, Expansion, Logic, MOST_SITUATIONS, Overflo
 /// Finding where each matters takes a pass over the model.
 const MOST_VARIABLES: usize = 1_000;
 
+/// An expansion past its limit is not blamed on one variable that has no more values than these.
+const FEW_VALUES: usize = 4;
+
 /// An event's guard and actions, each with its place.
 pub(super) struct Written<'d> {
     event: EventId,
@@ -70,12 +73,15 @@ impl<'d> Reader<'d> {
                 self.model.expansion = Some(Arc::new(expansion));
             }
             Some(Err(Overflow { variable, values })) => {
-                let culprit = declared.get(variable).filter(|_| values > 2);
+                let culprit = declared.get(variable).filter(|_| values > FEW_VALUES);
                 self.runaway = culprit.map(|culprit| culprit.name.to_owned());
                 let (place, help) = match culprit {
                     Some(Declared { place, name, .. }) => {
                         let cause = format!("`{name}` takes {values} values or more");
-                        (*place, format!("{cause}; bound it: `{{start: 0, min: 0, max: 5}}`"))
+                        (
+                            *place,
+                            format!("{cause}; narrow it, as in `{{start: 0, min: 0, max: 3}}`"),
+                        )
                     }
                     None => (variables.unwrap_or(file), "use fewer, or split the model".into()),
                 };

@@ -46,6 +46,10 @@ const AUTO: Effort = Effort {
     layered_nodes: 3_000,
 };
 
+/// Copies make the linear program slow, and its bound is seldom above that without the guards.
+const GUARDED: Effort =
+    Effort { branching_arcs: 400, cutting: 4_000_000, branching: 8_000_000, ..AUTO };
+
 /// Only the time limit stops these.
 const ILP: Effort = Effort {
     linear_arcs: 50_000,
@@ -70,6 +74,7 @@ pub(super) fn solve<'p>(
     if solver == Solver::Greedy && search.best.is_some() {
         let mut bounded = Search::new(problem, deadline);
         bound_by_flows(&routes, &first, &mut bounded);
+        bound_without_guards(None, &mut bounded);
         search.raise_bound(bounded.bound());
         return search;
     }
@@ -92,11 +97,17 @@ fn improve(
     search: &mut WalkSearch,
 ) -> Option<f64> {
     let (problem, network) = (search.problem, search.problem.network);
-    let effort = if solver == Solver::Ilp { ILP } else { AUTO };
+    let is_put_off = solver != Solver::Ilp && network.copies.is_some();
+    let effort = match solver {
+        Solver::Ilp => ILP,
+        _ if is_put_off => GUARDED,
+        _ => AUTO,
+    };
     let mut hint = bound_by_flows(routes, first, search);
+    bound_without_guards(Some(&effort), search);
     let mut program = None;
     if network.arcs.len() <= effort.linear_arcs
-        && !search.is_over()
+        && !(is_put_off || search.is_over())
         && let Some(started) = BranchAndCut::start(routes, effort.cutting, search)
     {
         (program, hint) = (Some(started.0), Some(started.1));
@@ -121,11 +132,11 @@ fn improve(
         fill_cases(routes, search);
     }
     cool(Some(&seed), WARM, search);
+    if is_put_off && network.arcs.len() <= effort.branching_arcs && !search.is_over() {
+        program = BranchAndCut::start(routes, effort.cutting, search).map(|started| started.0);
+    }
     if let Some(mut program) = program.filter(|_| network.arcs.len() <= effort.branching_arcs) {
         program.resume(effort.branching, search);
-    }
-    if network.arcs.len() > effort.branching_arcs && !search.is_over() {
-        bound_without_guards(Solver::Auto, search);
     }
     for heat in [HOT, WARM, WARM] {
         cool(None, heat, search);
@@ -143,7 +154,6 @@ fn bound_by_flows(routes: &Routes, first: &[Walk], search: &mut WalkSearch) -> O
     if problem.required.contains(&true) && !search.is_proved() {
         flow_bounds::cover_required(routes, search);
     }
-    bound_without_guards(Solver::Greedy, search);
     match problem.goal {
         Goal::Reach(0) => Some(Hint { wanted: problem.forced(), price: None }),
         _ if search.is_proved() || problem.network.copies.is_some() => None,
@@ -151,12 +161,22 @@ fn bound_by_flows(routes: &Routes, first: &[Walk], search: &mut WalkSearch) -> O
     }
 }
 
-/// Raises the bound to that of the model as written, which may be far smaller than its expansion.
-fn bound_without_guards(solver: Solver, search: &mut WalkSearch) {
-    if let Some(network) = search.problem.network.unguarded().filter(|_| !search.is_proved()) {
-        let problem = search.problem.on(&network);
-        search.raise_bound(solve(&problem, solver, search.deadline).strict_bound());
+/// Raises the bound to that of the model as written, which may be far smaller than its expansion:
+/// by flows and, given an effort for it, by the linear program.
+fn bound_without_guards(effort: Option<&Effort>, search: &mut WalkSearch) {
+    let Some(network) = search.problem.network.unguarded().filter(|_| !search.is_proved()) else {
+        return;
+    };
+    let (problem, routes) = (search.problem.on(&network), Routes::new(&network));
+    let mut relaxed = Search::new(&problem, search.deadline);
+    let first = greedy::complete(&problem, &routes, Vec::new());
+    relaxed.offer_walks(Vec::new());
+    relaxed.offer_walks(first.clone());
+    bound_by_flows(&routes, &first, &mut relaxed);
+    if effort.is_some_and(|effort| network.arcs.len() <= effort.linear_arcs) && !relaxed.is_over() {
+        BranchAndCut::start(&routes, AUTO.cutting, &mut relaxed);
     }
+    search.raise_bound(relaxed.strict_bound());
 }
 
 /// The arcs that one cooling looks at.
