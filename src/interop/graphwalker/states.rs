@@ -56,7 +56,8 @@ impl States {
             let named = members.iter().find(|&&vertex| graph.vertex(vertex).name.is_some());
             let (model, vertex) = &graph.vertices[*named.unwrap_or(&members[0])];
             let (model, id) = (&graph.models[*model].0, &vertex.item.id);
-            let name = vertex.item.name.as_ref().or(vertex.shared.as_ref()).unwrap_or(id);
+            let tag = vertex.shared.as_ref().filter(|_| members.len() > 1);
+            let name = vertex.item.name.as_ref().or(tag).unwrap_or(id);
             let (in_model, with_id) = (format!("{model}.{name}"), format!("{name}#{id}"));
             vec![name.clone(), in_model, with_id, format!("{model}.{name}#{id}")]
         })
