@@ -1,22 +1,29 @@
-//! Goal-driven testing.
+//! Goal-driven testing, after Winbladh, Alspaugh, Ziv and Richardson (UCI-ISR-06-8, 2006).
+//!
+//! A system tells the goals that it pursues and the events that it causes. The recogniser holds
+//! the goals against a plan, and the oracle holds the events against the goals' conditions.
 
-use std::path::Path;
+mod condition;
+mod model;
+mod oracle;
+mod parts;
+pub(crate) mod precompile;
+mod recogniser;
+mod replies;
+mod session;
+mod spec;
+mod status;
+mod trace;
+mod verdict;
+mod verifier;
+mod world;
 
-use crate::diagnostic::{Diagnostic, Error};
-use crate::format::Document;
-
-pub(crate) struct Spec;
-
-impl Spec {
-    /// A YAML or JSON file with one of these keys is of this kind.
-    pub const KEYS: &[&str] = &["goals"];
-
-    pub fn from_document(_: Document, _: &Path) -> Result<Self, Error> {
-        Err(Diagnostic::error("this kind of file cannot be read").into())
-    }
-
-    /// What a sound file holds, and the doubts about it.
-    pub fn check(&self) -> Result<(String, Vec<Diagnostic>), Error> {
-        Ok(Default::default())
-    }
-}
+pub(crate) use model::model;
+pub(crate) use oracle::{Moment, Oracle};
+pub(crate) use parts::{GoalId, Part, PartId};
+pub(crate) use replies::ReplyCheck;
+pub(crate) use spec::{Plan, Refinement, Spec, draft};
+pub(crate) use status::Status;
+pub(crate) use trace::{Entry, Survey, TraceReader};
+pub(crate) use verdict::{Failure, Outcome, Verdict};
+pub(crate) use verifier::{Halt, Verification, Verifier};

@@ -12,6 +12,8 @@ use crate::diagnostic::excerpt;
 use crate::script::{Question, Solutions, plainly};
 
 const PROTOCOL: u32 = 1;
+/// What messages call the other side.
+pub(super) const SYSTEM: &str = "the system";
 pub(super) const MOST_REPLY_BYTES: usize = 16 << 20;
 /// How often a wait for a reply looks for an interrupt, or for the death of the system.
 pub(super) const TICK: Duration = Duration::from_millis(50);
@@ -41,6 +43,7 @@ pub(super) fn reply(bytes: &[u8]) -> Result<Reply, String> {
     let list = |key| keys.get(key).and_then(Value::as_array).into_iter().flatten();
     let (questions, trace) =
         (list("questions").map(Question::from_json).collect(), list("trace").map(firing).collect());
+    let sent_trace = keys.get_mut("trace").and_then(Value::as_array_mut).map(std::mem::take);
     let mut text = |key| match keys.remove(key)? {
         Value::Null => None,
         Value::Bool(false) if key == "error" => None,
@@ -54,6 +57,7 @@ pub(super) fn reply(bytes: &[u8]) -> Result<Reply, String> {
         error: text("error"),
         questions,
         trace,
+        sent_trace: sent_trace.unwrap_or_default(),
         ..Reply::default()
     })
 }
@@ -73,8 +77,8 @@ fn firing(entry: &Value) -> Firing {
     }
 }
 
-pub(super) fn too_long() -> String {
-    format!("the system's reply is longer than {} MiB", MOST_REPLY_BYTES >> 20)
+pub(super) fn too_long(role: &str) -> String {
+    format!("{role}'s reply is longer than {} MiB", MOST_REPLY_BYTES >> 20)
 }
 
 pub(super) fn quote(line: &[u8]) -> String {

@@ -7,6 +7,7 @@ use std::thread;
 use super::breakpoint::{Breakpoints, Stop};
 use super::judge::Judging;
 use super::system::System;
+use super::trace::TraceCheck;
 use super::trial::{Seat, Trial};
 use crate::diagnostic::{Diagnostic, Error};
 use crate::evidence::{CaseResult, Memory, Results, Verdict};
@@ -71,10 +72,11 @@ pub(crate) trait Observer {
     fn case_finished(&mut self, result: CaseResult) -> Result<(), Error>;
 }
 
-#[derive(Debug, Default)]
-pub(crate) struct Runner {
+#[derive(Default)]
+pub(crate) struct Runner<'t> {
     pub judging: Judging,
     pub breakpoints: Breakpoints,
+    pub trace_check: Option<&'t dyn TraceCheck>,
     /// Whether one session lasts from case to case, so that the system keeps what it learns.
     pub keeps_session: bool,
     /// Whether results keep the answers to steps that check nothing.
@@ -90,7 +92,7 @@ struct Queue<'t> {
     is_closed: AtomicBool,
 }
 
-impl Runner {
+impl Runner<'_> {
     /// Runs the trials, each on whichever system is free, until a breakpoint or an interrupt.
     pub fn run(
         &self,

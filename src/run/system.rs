@@ -6,6 +6,7 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use super::secrets::Secrets;
+use crate::diagnostic::Diagnostic;
 use crate::evidence::Breakdown;
 use crate::script::{Findings, Question, Rating, Solutions, State};
 
@@ -58,6 +59,8 @@ pub struct Reply {
     pub(crate) error: Option<String>,
     pub(crate) questions: Vec<Question>,
     pub(super) trace: Vec<Firing>,
+    /// The same trace as it was sent, from a system that speaks the protocol.
+    pub(super) sent_trace: Vec<serde_json::Value>,
     /// The sorted names of all solutions, from a system that lists only those it has rated.
     pub(super) known: Option<Arc<[Arc<str>]>>,
     pub(super) secrets: Secrets,
@@ -142,6 +145,14 @@ impl SystemError {
     /// An error with this message.
     pub fn new(message: impl Into<String>) -> Self {
         Self(Breakdown { message: message.into(), stderr: String::new() })
+    }
+
+    pub(crate) fn into_diagnostic(self) -> Diagnostic {
+        let Breakdown { message, stderr } = self.0;
+        match stderr.is_empty() {
+            true => Diagnostic::error(message),
+            false => Diagnostic::error(format!("{message}; its stderr ends with\n{stderr}")),
+        }
     }
 }
 

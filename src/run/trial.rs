@@ -5,8 +5,9 @@ use std::time::Instant;
 use super::breakpoint::Stop;
 use super::runner::Runner;
 use super::system::{Reply, Request, System, SystemError};
-use crate::evidence::{Answer, CaseResult, Quality, StepResult, Verdict};
-use crate::suite::{Case, Step};
+use super::trace::Traces;
+use crate::evidence::{Answer, CaseResult, StepResult, Verdict};
+use crate::suite::Case;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Trial<'c> {
@@ -26,7 +27,7 @@ enum Halt {
     Stopped(Box<Stop>),
 }
 
-impl Runner {
+impl Runner<'_> {
     /// Runs a case in the seat's session, or else in a new one called `session`.
     pub(super) fn attempt(
         &self,
@@ -36,11 +37,14 @@ impl Runner {
     ) -> Result<CaseResult, Box<Stop>> {
         let (Trial { case, repeat }, started) = (trial, Instant::now());
         let mut steps = Vec::with_capacity(case.steps.len());
-        let error = match self.take_steps(trial, session, seat, &mut steps) {
+        let mut traces = self.trace_check.map(|check| Traces::new(check, session.clone()));
+        let error = match self.take_steps(trial, session, seat, &mut steps, traces.as_mut()) {
             Ok(()) => None,
             Err(Halt::Broken(error)) => Some(error.0),
             Err(Halt::Stopped(stop)) => return Err(stop),
         };
+        let unjudged = traces.and_then(|traces| traces.judge(&mut steps, error.is_some()).err());
+        let error = error.or(unjudged.map(|error| error.0));
         if !self.keeps_session || error.is_some() {
             seat.session = None;
         }
@@ -56,13 +60,7 @@ impl Runner {
             None if any(Verdict::Passed) => Verdict::Passed,
             None => Verdict::Unchecked,
         };
-        // An expectation that got no answer was not met; leaving it out would flatter a crash.
-        let quality_of = |(index, step): (usize, &Step)| {
-            let answered = steps.get(index).and_then(|step| step.quality);
-            step.script.expect.as_ref().map(|_| answered.unwrap_or(Quality::ZERO))
-        };
-        let qualities: Vec<_> = case.steps.iter().enumerate().map(quality_of).collect();
-        let quality = Quality::chained(&qualities, &self.judging.weights);
+        let quality = self.judging.chained(case, |index| steps.get(index)?.quality);
         let (id, took) = (case.id.clone(), Some(started.elapsed()));
         Ok(CaseResult { id, repeat, verdict, quality, error, steps, took })
     }
@@ -74,11 +72,13 @@ impl Runner {
         session: String,
         seat: &mut Seat,
         results: &mut Vec<StepResult>,
+        mut traces: Option<&mut Traces>,
     ) -> Result<(), Halt> {
         let opening = match seat.session {
             Some(_) => Reply::default(),
             None => begin(seat.system, &session).map_err(Halt::Broken)?,
         };
+        traces.iter_mut().for_each(|traces| traces.open(&opening));
         let session = seat.session.get_or_insert(session);
         let mut debugger = self.breakpoints.debugger(opening.solutions);
         for step in &trial.case.steps {
@@ -104,6 +104,7 @@ impl Runner {
             let inspected = debugger.as_mut().map(|debugger| (debugger, reply.clone()));
             let reply = reply.derived(result.step.script.expect.as_ref());
             (result.verdict, result.quality) = self.judging.judge(&result.step.script, &reply);
+            traces.iter_mut().for_each(|traces| traces.add(&result, &reply));
             if result.verdict == Verdict::Failed
                 || self.keeps_answers && result.verdict == Verdict::Unchecked
             {

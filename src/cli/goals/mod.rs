@@ -1,26 +1,113 @@
-//! `scentree goals`
+//! `scentree goals`, and the flags of other commands that concern goals.
 
-use super::exit::Outcome;
-use crate::diagnostic::Diagnostic;
+mod draw;
+mod feed;
+mod precompile;
+mod recogniser;
+mod run;
+mod verify;
+
+use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::time::Duration;
+
+use serde::Serialize;
+
+pub(super) use self::draw::DrawArgs;
+pub(super) use self::run::RunArgs;
+use super::console;
+use super::exit::{Exit, Failure, Outcome};
+use super::kind::Loaded;
+use crate::diagnostic::Error;
+use crate::goals::{self, Halt, Oracle, Spec};
+use crate::run::Process;
+
+/// Check that a system reaches its results by the right plan
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  scentree goals precompile src -o build --template python
+  scentree goals verify atm.xml --cmd 'python3 build/atm.py'
+  scentree goals recogniser atm.xml --to clips -o atm.clp")]
+pub(super) struct Args {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(clap::Subcommand)]
+enum Command {
+    Precompile(precompile::Args),
+    Verify(verify::Args),
+    #[command(alias = "recognizer")]
+    Recogniser(recogniser::Args),
+}
+
+pub(super) fn execute(args: &Args) -> Outcome {
+    match &args.command {
+        Command::Precompile(args) => precompile::execute(args),
+        Command::Verify(args) => verify::execute(args),
+        Command::Recogniser(args) => recogniser::execute(args),
+    }
+}
+
+/// Loads a specification, and prints its warnings.
+fn load(path: &Path) -> Result<Box<Spec>, Error> {
+    let as_spec = |document| Ok(Loaded::Goals(Spec::from_document(document, path)?.into()));
+    match Loaded::or_else(path, as_spec)? {
+        Loaded::Goals(spec) => {
+            console::warn(&spec.warnings);
+            Ok(spec)
+        }
+        other => Err(other.is_not("a goal specification", path)),
+    }
+}
 
 #[derive(clap::Args)]
-#[command(hide = true)]
-pub(super) struct Args {}
+struct PlanArg {
+    /// The goal plan to follow, by its name or goal [default: any that is no part of another]
+    #[arg(id = "goal_plan", long = "plan", value_name = "NAME")]
+    name: Option<String>,
+}
 
-pub(super) fn execute(_: &Args) -> Outcome {
-    Err(Diagnostic::error("this command is not available").into())
+impl PlanArg {
+    fn name(&self) -> Option<&str> {
+        self.name.as_deref()
+    }
+}
+
+#[derive(clap::Args)]
+struct OracleArg {
+    /// A shell command that starts a process to judge each goal
+    #[arg(id = "oracle", long = "oracle", value_name = "COMMAND")]
+    command: Option<String>,
+}
+
+impl OracleArg {
+    fn oracle(&self, timeout: Duration, interrupted: &Arc<AtomicBool>) -> Option<Oracle> {
+        Some(Oracle::new(Process::new(self.command.as_ref()?, timeout, Arc::clone(interrupted))))
+    }
+}
+
+impl From<Halt> for Failure {
+    fn from(halt: Halt) -> Self {
+        match halt {
+            Halt::Ambiguous(error) => error.into(),
+            Halt::Oracle(error) => Self { exit: Exit::Incomplete, ..error.into() },
+        }
+    }
 }
 
 /// The flags of `import` that concern a goal specification.
 #[derive(clap::Args)]
-pub(super) struct ImportArgs {}
+pub(super) struct ImportArgs {
+    #[command(flatten)]
+    plan: PlanArg,
+}
 
 impl ImportArgs {
     /// The model to save, and its summary.
-    pub fn model(
-        &self,
-        _: &crate::goals::Spec,
-    ) -> Result<(impl serde::Serialize + use<>, String), crate::diagnostic::Error> {
-        Ok(((), String::new()))
+    pub fn model(&self, spec: &Spec) -> Result<(impl Serialize + use<>, String), Error> {
+        console::warn(&spec.warnings);
+        Ok(goals::model(spec, &spec.some_plans(self.plan.name())?)?)
     }
 }

@@ -25,3 +25,8 @@ pub(super) fn unknown_solution(results: &Results, base: &RuleBase) -> Option<Dia
     let help = did_you_mean(name, known).unwrap_or_else(|| "declare it, or mend the suite".into());
     Some(Diagnostic::warning(format!("the rule base has no solution `{name}`")).with_help(help))
 }
+
+pub(super) fn no_goals() -> Diagnostic {
+    Diagnostic::error("`--goals` had nothing to check: no reply's `trace` has a goal")
+        .with_help(r#"have the system answer with such as "trace": [{"goal": "Read card"}]"#)
+}

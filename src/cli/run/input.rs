@@ -76,7 +76,8 @@ fn planned_suite(args: &Args, scores: &Scores) -> Result<Suite, Failure> {
     }
     let plan = plan(scores, &options)?;
     // The plan would warn that its steps check nothing, which these flags are about to mend.
-    let gets_checks = args.expect_from.is_some() || args.outputs.records();
+    let gets_checks =
+        args.expect_from.is_some() || args.outputs.records() || args.traces.file().is_some();
     let suite = plan.to_suite();
     if suite.has_check() || !gets_checks {
         console::warn(plan.warnings());

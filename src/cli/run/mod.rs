@@ -19,6 +19,7 @@ use self::selection::SelectionArgs;
 use super::args::{FormatArg, MeasureArg, share};
 use super::console;
 use super::exit::{self, Exit, Outcome};
+use super::goals::RunArgs as TraceArgs;
 use super::judging::JudgingArgs;
 use super::request::{ConstraintArgs, GoalArgs};
 use super::system::{Attached, Source, SystemArgs};
@@ -27,7 +28,7 @@ use crate::evidence::{Evidence, Results, Verdict};
 use crate::format;
 use crate::model::Model;
 use crate::report::{RunReport, junit};
-use crate::run::{Runner, Stop, require_checks};
+use crate::run::{Runner, Stop, TraceCheck, require_checks};
 use crate::script::Fingerprint;
 use crate::status::status;
 use crate::suite::{Case, Suite};
@@ -66,6 +67,8 @@ pub(super) struct Args {
     #[command(flatten)]
     breaks: BreakArgs,
     #[command(flatten)]
+    traces: TraceArgs,
+    #[command(flatten)]
     goal: GoalArgs,
     #[command(flatten)]
     constraints: ConstraintArgs,
@@ -78,6 +81,7 @@ pub(super) fn execute(args: &Args) -> Outcome {
         model.as_ref().and_then(Model::path),
         args.system.file(),
         args.expect_from.as_deref(),
+        args.traces.file(),
         args.selection.failed_from.as_deref(),
     ];
     args.outputs.check(
@@ -86,12 +90,16 @@ pub(super) fn execute(args: &Args) -> Outcome {
         &Vec::from_iter(inputs.into_iter().flatten()),
     )?;
     let attached = args.system.attach()?;
+    let spec = args.traces.spec()?;
+    let check = |spec| args.traces.check(spec, args.system.timeout, &attached.interrupted);
+    let check = spec.as_deref().map(check).transpose()?;
     let measure = args.measure.or_that_of(suite.as_ref())?;
     let scores = model.as_ref().map(|model| measure.score(model)).transpose()?;
     let suite = input::complete(args, suite, scores.as_ref())?;
     // The process ends with this command, and freeing a large run takes a sixth of its time.
     let suite = &*Box::leak(Box::new(suite));
-    let runner = runner(args, suite, &attached)?;
+    let trace_check = check.as_ref().map(|check| check as &dyn TraceCheck);
+    let runner = Runner { trace_check, ..runner(args, suite, &attached)? };
 
     let Ran { results, stop, saved } = run(args, suite, model.as_ref(), &runner, &attached)?;
     let results = &*Box::leak(Box::new(results));
@@ -117,16 +125,24 @@ pub(super) fn execute(args: &Args) -> Outcome {
         args.outputs.record(&args.file, suite.clone(), results)?;
     }
     saved?;
+    if check.as_ref().is_some_and(|check| check.was_starved()) {
+        console::tell(format!("\n{}", doubts::no_goals()));
+        return Ok(verdict_exit(results).max(Exit::BadInput));
+    }
 
     let gate = status.map_or(Exit::Done, |status| exit::gate(status.confidence(), args.fail_under));
-    Ok(gate.max(match () {
+    Ok(gate.max(verdict_exit(results)))
+}
+
+fn verdict_exit(results: &Results) -> Exit {
+    match () {
         () if results.not_run > 0 || results.count(Verdict::Error) > 0 => Exit::Incomplete,
         () if results.count(Verdict::Failed) + results.count(Verdict::Flaky) > 0 => Exit::Failed,
         () => Exit::Done,
-    }))
+    }
 }
 
-fn runner(args: &Args, suite: &Suite, attached: &Attached) -> Result<Runner, Diagnostic> {
+fn runner(args: &Args, suite: &Suite, attached: &Attached) -> Result<Runner<'static>, Diagnostic> {
     let selection = &args.selection;
     if selection.no_reset
         && (selection.jobs > 1 || selection.shard.is_some_and(|shard| shard.of > 1))
@@ -138,6 +154,7 @@ fn runner(args: &Args, suite: &Suite, attached: &Attached) -> Result<Runner, Dia
     Ok(Runner {
         judging: args.judging.judging(suite),
         breakpoints: args.breaks.breakpoints(base)?,
+        trace_check: None,
         keeps_session: selection.no_reset,
         keeps_answers: args.outputs.records(),
         session_suffix: selection.shard.map_or(String::new(), |shard| format!("-{}", shard.number)),
@@ -161,7 +178,8 @@ fn run(
 ) -> Result<Ran, Error> {
     let Args { selection, outputs, .. } = args;
     let all = selection.cases(suite)?;
-    let is_told_enough = outputs.records() || runner.breakpoints.are_set();
+    let reads_traces = runner.breakpoints.are_set() || runner.trace_check.is_some();
+    let is_told_enough = outputs.records() || reads_traces;
     if suite.cases.is_empty() || !is_told_enough {
         require_checks(if all.is_empty() { suite.cases.iter().collect() } else { all.clone() })?;
     }
@@ -169,7 +187,7 @@ fn run(
     let mut trials = selection.trials(&cases);
     let setup =
         || Fingerprint::of_json(&(&all, &runner.judging, selection.repeat, runner.keeps_answers));
-    let setup = outputs.output.as_ref().map(|_| setup());
+    let setup = outputs.output.as_ref().map(|_| args.traces.within(setup()));
     let results = outputs.resumed(Results {
         setup,
         shard: selection.shard,
@@ -179,8 +197,7 @@ fn run(
         results.cases.iter().map(|case| (case.id.clone(), case.repeat)).collect();
     trials.retain(|trial| !finished.contains(&(trial.case.id.clone(), trial.repeat)));
 
-    let systems = (0..selection.jobs.min(trials.len()))
-        .map(|_| attached.system(runner.breakpoints.are_set()));
+    let systems = (0..selection.jobs.min(trials.len())).map(|_| attached.system(reads_traces));
     let systems = systems.collect::<Result<_, _>>()?;
     outputs.keep_older(&cases)?;
     attached.watch_for_interrupts()?;

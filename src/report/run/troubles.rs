@@ -38,10 +38,10 @@ pub(super) fn failed_step((number, result): (usize, &StepResult)) -> Item {
         details.push(("sent", describe_findings(&script.findings)));
     }
     let is_short = |quality: Quality| quality.precision.min(quality.recall) < 1.0;
-    if let Some(expected) = script
-        .expect
-        .as_ref()
-        .filter(|_| got.error.is_none() && result.quality.is_some_and(is_short))
+    // A system that reports an error usually rates nothing, which is no news.
+    let has_ratings = got.error.is_none() || got.solutions.len() > 0;
+    if let Some(expected) =
+        script.expect.as_ref().filter(|_| has_ratings && result.quality.is_some_and(is_short))
     {
         // Among many solutions, the few that differ would be hard to find.
         let (mut expected, mut derived) = (expected.clone(), got.solutions.clone());

@@ -136,7 +136,7 @@ impl Http {
                 let timeout = humantime::format_duration(self.timeout);
                 format!("{place} gave no reply within {timeout}; `--timeout` allows more time")
             }
-            ureq::Error::BodyExceedsLimit(_) => protocol::too_long(),
+            ureq::Error::BodyExceedsLimit(_) => protocol::too_long(protocol::SYSTEM),
             ureq::Error::Io(error) => format!("the exchange with {place} failed: {error}; {ONCE}"),
             error => format!("the exchange with {place} failed: {error}"),
         }

@@ -69,6 +69,10 @@ impl Child {
         }
     }
 
+    pub fn close_input(&mut self) {
+        self.requests = None;
+    }
+
     pub fn receive(&self, patience: Duration) -> Result<Line, RecvTimeoutError> {
         self.lines.recv_timeout(patience)
     }
@@ -101,7 +105,7 @@ impl Child {
 
 impl Drop for Child {
     fn drop(&mut self) {
-        self.requests = None;
+        self.close_input();
         self.wait(GRACE);
         self.end_group();
     }

@@ -1,19 +1,25 @@
 //! A system that is a long-lived process, spoken to one JSON object a line.
 
 mod child;
+mod transcript;
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::RecvTimeoutError;
 use std::time::{Duration, Instant};
 
+use serde_json::Value;
+
 use self::child::{Child, Line};
+pub(crate) use self::transcript::Transcript;
 use super::protocol::{self, TICK};
 use super::system::{Reply, Request, System, SystemError};
 use crate::evidence::Breakdown;
 
 pub(crate) struct Process {
     command: String,
+    /// What messages call it.
+    role: &'static str,
     timeout: Duration,
     interrupted: Arc<AtomicBool>,
     /// Started by the first request, and again by the first after an error.
@@ -25,16 +31,33 @@ pub(crate) struct Process {
 impl Process {
     /// `command` goes to the shell. A wait ends after `timeout`, or once `interrupted` is set.
     pub fn new(command: &str, timeout: Duration, interrupted: Arc<AtomicBool>) -> Self {
-        Self { command: command.to_owned(), timeout, interrupted, child: None, has_own_keys: false }
+        let (command, role) = (command.to_owned(), protocol::SYSTEM);
+        Self { command, role, timeout, interrupted, child: None, has_own_keys: false }
     }
 
-    fn exchange(&mut self, request: String) -> Result<Reply, SystemError> {
+    pub fn called(self, role: &'static str) -> Self {
+        Self { role, ..self }
+    }
+
+    /// An exchange in some other protocol of one JSON value a line.
+    pub fn ask(&mut self, request: String) -> Result<Value, SystemError> {
+        self.exchange(request, |process, _, line| {
+            let unreadable =
+                |_| format!("{}'s reply is not JSON: {}", process.role, protocol::quote(line));
+            serde_json::from_slice(line).map_err(unreadable)
+        })
+    }
+
+    fn exchange<T>(
+        &mut self,
+        request: String,
+        read: fn(&mut Self, &Child, &[u8]) -> Result<T, String>,
+    ) -> Result<T, SystemError> {
         let mut child = match self.child.take() {
             Some(child) => child,
-            None => Child::start(&self.command)
-                .map_err(|error| SystemError::new(format!("the system did not start: {error}")))?,
+            None => self.start()?,
         };
-        match self.converse(&mut child, request) {
+        match self.converse(&mut child, request).and_then(|line| read(self, &child, &line)) {
             Ok(reply) => {
                 self.child = Some(child);
                 Ok(reply)
@@ -44,38 +67,52 @@ impl Process {
         }
     }
 
-    fn converse(&mut self, child: &mut Child, request: String) -> Result<Reply, String> {
+    fn start(&self) -> Result<Child, SystemError> {
+        Child::start(&self.command)
+            .map_err(|error| SystemError::new(format!("{} did not start: {error}", self.role)))
+    }
+
+    fn converse(&self, child: &mut Child, request: String) -> Result<Vec<u8>, String> {
+        let role = self.role;
         if let Some(Line::Whole(line)) = child.unasked_line() {
-            return Err(unasked(&line));
+            return Err(unasked(role, &line));
         }
         child.send(request);
-        let sent = Instant::now();
-        let mut ended = None;
+        self.next_line(child, "reply")?.ok_or_else(|| match child.wait(10 * TICK) {
+            Some(status) => format!("{role} ended without a reply ({status})"),
+            None => format!("{role} closed its output without a reply"),
+        })
+    }
+
+    /// Nothing, once the output has ended. `noun` says what the line was to be.
+    fn next_line(&self, child: &mut Child, noun: &str) -> Result<Option<Vec<u8>>, String> {
+        let (role, since, mut ended) = (self.role, Instant::now(), None);
         loop {
             match child.receive(TICK.min(self.timeout)) {
-                Ok(Line::Whole(line)) => return self.read_reply(child, &line),
-                Ok(Line::TooLong) => return Err(protocol::too_long()),
-                Err(RecvTimeoutError::Disconnected) => break,
+                Ok(Line::Whole(line)) => return Ok(Some(line)),
+                Ok(Line::TooLong) => return Err(protocol::too_long(role)),
+                Err(RecvTimeoutError::Disconnected) => return Ok(None),
                 // A descendant may hold the pipe open, so the end of the process counts too,
                 // once its last words have had a tick to arrive.
-                Err(RecvTimeoutError::Timeout) if ended.is_some() => break,
+                Err(RecvTimeoutError::Timeout) if ended.is_some() => return Ok(None),
                 Err(RecvTimeoutError::Timeout) => ended = child.wait(Duration::ZERO),
             }
-            if self.interrupted.load(Ordering::Relaxed) {
-                return Err("the run was interrupted".into());
-            }
-            if ended.is_none() && sent.elapsed() >= self.timeout {
+            self.heed_interrupt()?;
+            if ended.is_none() && since.elapsed() >= self.timeout {
                 let timeout = humantime::format_duration(self.timeout);
                 return Err(format!(
-                    "the system gave no reply within {timeout}; it must end each with a newline \
+                    "{role} gave no {noun} within {timeout}; it must end each with a newline \
                      and flush it, and `--timeout` allows more time"
                 ));
             }
         }
-        Err(match child.wait(10 * TICK) {
-            Some(status) => format!("the system ended without a reply ({status})"),
-            None => "the system closed its output without a reply".into(),
-        })
+    }
+
+    fn heed_interrupt(&self) -> Result<(), String> {
+        match self.interrupted.load(Ordering::Relaxed) {
+            true => Err("the run was interrupted".into()),
+            false => Ok(()),
+        }
     }
 
     /// A log line in JSON would pass for an empty reply, and put every later one out of step. So
@@ -83,7 +120,7 @@ impl Process {
     fn read_reply(&mut self, child: &Child, line: &[u8]) -> Result<Reply, String> {
         if !self.has_own_keys && protocol::has_foreign_keys_only(line) {
             if child.receive(4 * TICK).is_ok() {
-                return Err(unasked(line));
+                return Err(unasked(self.role, line));
             }
             self.has_own_keys = true;
         }
@@ -91,16 +128,16 @@ impl Process {
     }
 }
 
-fn unasked(line: &[u8]) -> String {
-    format!("the system wrote a line unasked: {}; logs belong on stderr", protocol::quote(line))
+fn unasked(role: &str, line: &[u8]) -> String {
+    format!("{role} wrote a line unasked: {}; logs belong on stderr", protocol::quote(line))
 }
 
 impl System for Process {
     fn reset(&mut self, session: &str) -> Result<Reply, SystemError> {
-        self.exchange(protocol::reset(session))
+        self.exchange(protocol::reset(session), Self::read_reply)
     }
 
     fn step(&mut self, request: &Request<'_>) -> Result<Reply, SystemError> {
-        self.exchange(protocol::step(request))
+        self.exchange(protocol::step(request), Self::read_reply)
     }
 }

@@ -1,0 +1,56 @@
+//! The flags of `draw` that concern a goal specification.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use super::feed::{Feed, watch_for_interrupts};
+use super::{OracleArg, PlanArg};
+use crate::cli::console;
+use crate::cli::exit::Failure;
+use crate::cli::learn::LogArgs;
+use crate::diagnostic::Diagnostic;
+use crate::goals::{Spec, Verifier};
+use crate::picture::Diagram;
+use crate::report::goals::diagram;
+
+const ORACLE_TIMEOUT: Duration = Duration::from_secs(30);
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Drawing a goal specification")]
+pub(in crate::cli) struct DrawArgs {
+    #[command(flatten)]
+    plan: PlanArg,
+    #[command(flatten)]
+    oracle: OracleArg,
+}
+
+impl DrawArgs {
+    /// Whether any of the flags is given, which is a slip where something else is drawn.
+    pub fn is_given(&self) -> bool {
+        self.plan.name.is_some() || self.oracle.command.is_some()
+    }
+
+    /// The goal graph, coloured by what the one trace satisfies, if there is one.
+    pub fn diagram(
+        &self,
+        spec: &Spec,
+        traces: &[PathBuf],
+        log: &LogArgs,
+    ) -> Result<Diagram, Failure> {
+        console::warn(&spec.warnings);
+        let refuse = |message, help| Err(Diagnostic::error(message).with_help(help).into());
+        let trace = match traces {
+            [trace] => trace,
+            [] if !self.is_given() && !log.is_given() => return Ok(diagram(spec, None)),
+            [] => {
+                return refuse("these flags say how to verify a trace", "name one with `--trace`");
+            }
+            _ => return refuse("goals are coloured by one trace", "join the files into one"),
+        };
+        let interrupted = watch_for_interrupts(self.oracle.command.is_some())?;
+        let oracle = self.oracle.oracle(ORACLE_TIMEOUT, &interrupted);
+        let verifier = Verifier::new(spec, spec.plans(self.plan.name())?, oracle);
+        let verification = Feed::new(spec, verifier, interrupted).path(Some(trace), log)?;
+        Ok(diagram(spec, Some(&verification)))
+    }
+}

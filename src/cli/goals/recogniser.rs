@@ -1,0 +1,45 @@
+//! `scentree goals recogniser`
+
+use std::path::{Path, PathBuf};
+
+use super::{PlanArg, load};
+use crate::cli::console;
+use crate::cli::exit::{Exit, Outcome};
+use crate::cli::output::Destination;
+use crate::interop::clips;
+use crate::{files, format};
+
+/// Write the recogniser of a plan as rules for an expert system shell
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  scentree goals recogniser atm.xml --to clips -o atm.clp")]
+pub(super) struct Args {
+    /// GoalML, or the same in YAML or JSON
+    spec: PathBuf,
+    /// The language of the rules; both get the same
+    #[arg(long, value_name = "LANGUAGE", ignore_case = true, value_parser = ["clips", "jess"])]
+    #[arg(default_value = "clips")]
+    to: String,
+    /// The file to write [default: standard output]
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    #[command(flatten)]
+    plan: PlanArg,
+    /// Replace a file that holds something else
+    #[arg(long)]
+    force: bool,
+}
+
+pub(super) fn execute(args: &Args) -> Outcome {
+    let spec = load(&args.spec)?;
+    let rules = clips::recogniser(&spec, &spec.some_plans(args.plan.name())?);
+    let Some(path) = &args.output else {
+        console::print_line(rules.trim_end())?;
+        return Ok(Exit::Done);
+    };
+    let is_unedited = |path: &Path| files::read_text(path).is_ok_and(|it| clips::is_unedited(&it));
+    let destination = Destination { path, force: args.force };
+    destination.check_any_name([&*args.spec], is_unedited, "it holds something else")?;
+    format::save_text(path, &rules)?;
+    console::tell(format!("Wrote the recogniser to {}.", path.display()));
+    Ok(Exit::Done)
+}

@@ -1,0 +1,61 @@
+//! `scentree goals verify`
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::feed::{Feed, watch_for_interrupts};
+use super::{OracleArg, PlanArg, load};
+use crate::cli::args::{FormatArg, duration};
+use crate::cli::console;
+use crate::cli::exit::{Exit, Outcome};
+use crate::cli::learn::LogArgs;
+use crate::goals::{Verdict, Verifier};
+use crate::report::goals::GoalsReport;
+use crate::run::Process;
+
+/// Hold a trace of goals and events against a specification
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  scentree goals verify atm.xml trace.jsonl
+  scentree goals verify atm.xml usage.csv --session case --event activity
+  scentree goals verify game.yaml --cmd 'python3 game.py' --oracle 'python3 oracle.py'")]
+pub(super) struct Args {
+    /// GoalML, or the same in YAML or JSON
+    spec: PathBuf,
+    /// JSON Lines, `Goal:` text or an event log [default: standard input, as is `-`]
+    trace: Option<PathBuf>,
+    /// A shell command whose output is the trace
+    #[arg(long, value_name = "COMMAND", conflicts_with_all = ["trace", "LogArgs"])]
+    cmd: Option<String>,
+    #[command(flatten)]
+    plan: PlanArg,
+    #[command(flatten)]
+    oracle: OracleArg,
+    /// How long to wait for each line of --cmd, and each reply of --oracle
+    #[arg(long, value_name = "TIME", default_value = "30s", value_parser = duration)]
+    timeout: Duration,
+    #[command(flatten)]
+    format: FormatArg,
+    #[command(flatten)]
+    log: LogArgs,
+}
+
+pub(super) fn execute(args: &Args) -> Outcome {
+    let spec = load(&args.spec)?;
+    let plans = spec.plans(args.plan.name())?;
+    let interrupted = watch_for_interrupts(args.cmd.is_some() || args.oracle.command.is_some())?;
+    let verifier = Verifier::new(&spec, plans, args.oracle.oracle(args.timeout, &interrupted));
+    let feed = Feed::new(&spec, verifier, Arc::clone(&interrupted));
+    let (verification, breakdown) = match &args.cmd {
+        Some(command) => feed.process(Process::new(command, args.timeout, interrupted))?,
+        None => (feed.path(args.trace.as_deref(), &args.log)?, None),
+    };
+    console::print(&GoalsReport { spec: &spec, verification: &verification }, args.format.format)?;
+    if let Some(breakdown) = breakdown {
+        console::tell(format!("\n{breakdown}"));
+        return Ok(Exit::Incomplete);
+    }
+    let is_satisfied = verification.sessions.iter().all(|it| it.verdict == Verdict::Satisfied);
+    Ok(if is_satisfied { Exit::Done } else { Exit::Failed })
+}

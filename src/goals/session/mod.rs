@@ -1,0 +1,189 @@
+//! One session of a trace, in memory that does not depend on its length.
+
+mod ending;
+
+use std::collections::VecDeque;
+
+use super::oracle::{Moment, Opinion, Oracle};
+use super::parts::GoalId;
+use super::recogniser::Readings;
+use super::spec::{Plan, Spec};
+use super::status::Status;
+use super::verdict::{Failure, Mismatch};
+use super::verifier::Halt;
+use super::world::{Event, World};
+use crate::diagnostic::excerpt;
+
+/// How many goals a report shows.
+const MOST_RECENT: usize = 20;
+const MOST_FAILURES: usize = 10;
+
+/// Each plan that the goals so far fit, and how.
+type Followed<'s> = Vec<(&'s Plan, Readings)>;
+
+/// A goal whose postcondition waits for the next goal.
+struct Waiting<'s> {
+    goal: GoalId,
+    /// The readings before it, if the plans took it, to take it again should it fail.
+    before: Option<Followed<'s>>,
+}
+
+pub(super) struct Session<'s> {
+    spec: &'s Spec,
+    name: Option<String>,
+    /// It stays as it was before a mismatch.
+    followed: Followed<'s>,
+    world: World,
+    length: usize,
+    recent: VecDeque<GoalId>,
+    mismatch: Option<Mismatch>,
+    waiting: Option<Waiting<'s>>,
+    /// The latest goal and whether its postcondition held, if that was checked.
+    latest: Option<(GoalId, bool)>,
+    failures: Vec<Failure>,
+    failure_count: usize,
+    statuses: Vec<Status>,
+}
+
+impl<'s> Session<'s> {
+    pub fn begin(
+        spec: &'s Spec,
+        plans: &[&'s Plan],
+        name: Option<String>,
+        oracle: &mut Option<Oracle>,
+    ) -> Result<Self, Halt> {
+        if let Some(oracle) = oracle {
+            oracle.reset(name.as_deref().unwrap_or_default()).map_err(Halt::Oracle)?;
+        }
+        Ok(Self {
+            spec,
+            name,
+            followed: plans.iter().map(|&plan| (plan, Readings::before(plan.root))).collect(),
+            world: spec.start.clone(),
+            length: 0,
+            recent: VecDeque::new(),
+            mismatch: None,
+            waiting: None,
+            latest: None,
+            failures: Vec::new(),
+            failure_count: 0,
+            statuses: vec![Status::Unreached; spec.goals.len()],
+        })
+    }
+
+    pub fn length(&self) -> usize {
+        self.length
+    }
+
+    /// The mismatch, if the latest goal was it.
+    pub fn fresh_mismatch(&self) -> Option<&Mismatch> {
+        self.mismatch.as_ref().filter(|mismatch| mismatch.position == self.length)
+    }
+
+    pub fn event(&mut self, event: &Event, oracle: &mut Option<Oracle>) -> Result<(), Halt> {
+        self.world.apply(event, &self.spec.updates, &self.spec.symbols);
+        let session = self.name.as_deref().unwrap_or_default();
+        oracle.as_mut().map_or(Ok(()), |oracle| oracle.tell(session, event).map_err(Halt::Oracle))
+    }
+
+    /// Conditions are still checked after a mismatch, since the verdict depends on the result.
+    pub fn goal(&mut self, name: &str, oracle: &mut Option<Oracle>) -> Result<(), Halt> {
+        self.settle(oracle)?;
+        (self.length, self.latest) = (self.length + 1, None);
+        let Some(goal) = self.spec.lowest(name) else {
+            self.miss(name);
+            return Ok(());
+        };
+        let waits = self.spec.goals[goal].is_checked_after;
+        self.statuses[goal].raise(Status::Satisfied);
+        let mut has_failed = self.fails(goal, Moment::Pre, oracle)?;
+        has_failed |= !waits && self.fails(goal, Moment::Post, oracle)?;
+        let mut before = None;
+        if self.mismatch.is_none() && !self.spec.goals[goal].is_free {
+            match self.follow(&self.followed, goal, has_failed)? {
+                next if next.is_empty() => self.miss(name),
+                next => before = Some(std::mem::replace(&mut self.followed, next)),
+            }
+        }
+        if self.mismatch.is_none() {
+            if self.recent.len() == MOST_RECENT {
+                self.recent.pop_front();
+            }
+            self.recent.push_back(goal);
+        }
+        self.waiting = waits.then_some(Waiting { goal, before });
+        Ok(())
+    }
+
+    fn miss(&mut self, name: &str) {
+        let position = self.length;
+        self.mismatch.get_or_insert_with(|| Mismatch { position, received: excerpt(name, 500) });
+    }
+
+    fn follow(
+        &self,
+        from: &Followed<'s>,
+        goal: GoalId,
+        failed: bool,
+    ) -> Result<Followed<'s>, Halt> {
+        let mut followed = Vec::new();
+        for (plan, readings) in from {
+            let next = readings.after(&self.spec.parts, goal, failed).map_err(|error| {
+                Halt::Ambiguous(error.explain(&format!("at goal {}", self.length)))
+            })?;
+            followed.extend(next.map(|next| (*plan, next)));
+        }
+        Ok(followed)
+    }
+
+    /// Checks the postcondition that was waiting.
+    fn settle(&mut self, oracle: &mut Option<Oracle>) -> Result<(), Halt> {
+        if let Some(Waiting { goal, before }) = self.waiting.take()
+            && self.fails(goal, Moment::Post, oracle)?
+            && let Some(before) = before
+        {
+            self.followed = self.follow(&before, goal, true)?;
+        }
+        Ok(())
+    }
+
+    /// Checks a condition of the latest goal, and records a failure.
+    fn fails(
+        &mut self,
+        goal: GoalId,
+        moment: Moment,
+        oracle: &mut Option<Oracle>,
+    ) -> Result<bool, Halt> {
+        let Some(opinion) = self.opinion(goal, moment, oracle)? else { return Ok(false) };
+        if moment == Moment::Post {
+            self.latest = Some((goal, opinion.is_ok()));
+        }
+        let Err(reason) = opinion else { return Ok(false) };
+        self.record(Failure { goal, position: Some(self.length), condition: moment, reason });
+        Ok(true)
+    }
+
+    /// The written condition and the oracle must both agree, where they have a say.
+    fn opinion(
+        &self,
+        id: GoalId,
+        moment: Moment,
+        oracle: &mut Option<Oracle>,
+    ) -> Result<Opinion, Halt> {
+        let (spec, goal) = (self.spec, &self.spec.goals[id]);
+        let condition = if moment == Moment::Pre { &goal.pre } else { &goal.post };
+        let written = condition.as_ref().map(|it| self.world.objection(it, &spec.symbols));
+        let session = self.name.as_deref().unwrap_or_default();
+        let asked = oracle.as_mut().map(|oracle| oracle.check(session, spec.name_of(id), moment));
+        let asked = asked.transpose().map_err(Halt::Oracle)?.flatten();
+        Ok(written.map(|it| it.map_or(Ok(()), Err)).into_iter().chain(asked).reduce(Result::and))
+    }
+
+    fn record(&mut self, failure: Failure) {
+        self.statuses[failure.goal].raise(Status::Failed);
+        self.failure_count += 1;
+        if self.failures.len() < MOST_FAILURES {
+            self.failures.push(failure);
+        }
+    }
+}

@@ -1,0 +1,140 @@
+//! The schema of specifications in YAML and JSON.
+
+use std::path::Path;
+
+use super::draft::{
+    CHECKS, Declaration, Draft, Group, MOST_ROUNDS, Order, Plan, Term, Text, Update,
+};
+use super::{Refinement, Spec};
+use crate::diagnostic::Error;
+use crate::format::{Document, Node};
+
+impl Spec {
+    /// A YAML or JSON file with one of these keys is of this kind.
+    pub const KEYS: &[&str] = &["goals", "plans"];
+
+    pub fn from_document(document: Document, _: &Path) -> Result<Self, Error> {
+        let draft = read(document.root()).filter(|_| document.error_count() == 0);
+        let (spec, problems) = draft.map(|draft| draft.build()).unwrap_or_default();
+        for (node, problem) in problems {
+            let report = if problem.is_error() { Node::error } else { Node::warn };
+            report(node, problem.message().to_owned(), problem.help().unwrap_or("").to_owned());
+        }
+        let (spec, warnings) = document.finish(spec)?;
+        Ok(Self { warnings, ..spec })
+    }
+}
+
+fn read(file: Node) -> Option<Draft<Node>> {
+    if !file.has_known_version() {
+        return None;
+    }
+    let keys = ["version", "name", "description", "world", "events", "goals", "plans"];
+    let [_, name, _, world, events, goals, plans] = file.fields("a goal specification", keys);
+    let goals = match goals {
+        Some(list) if list.is_list() => list.items().filter_map(|it| declare(it, None)).collect(),
+        map => entries(map).filter_map(|(_, it)| declare(it.key(), Some(it))).collect(),
+    };
+    Some(Draft {
+        at: file,
+        name: name.and_then(Node::name).map(str::to_owned),
+        world: entries(world).map(|(name, value)| (name.to_owned(), value.json())).collect(),
+        updates: events.into_iter().flat_map(Node::items).filter_map(update).collect(),
+        goals,
+        plans: plans.into_iter().flat_map(Node::one_or_more).filter_map(plan).collect(),
+    })
+}
+
+fn entries(map: Option<Node<'_>>) -> impl Iterator<Item = (&str, Node<'_>)> {
+    map.into_iter().flat_map(Node::entries)
+}
+
+fn name(node: Node) -> Option<Text<Node>> {
+    Some(Text::name(node.name()?, node))
+}
+
+fn formula(node: Node) -> Option<Text<Node>> {
+    Some(Text { text: node.text()?.to_owned(), at: node })
+}
+
+fn update(node: Node) -> Option<Update<Node>> {
+    let [event, guard, set] = node.fields("an event", ["event", "if", "set"]);
+    let assign = |(name, value): (&str, _)| Some((name.to_owned(), formula(value)?));
+    Some(Update {
+        guard: guard.and_then(formula),
+        assignments: entries(node.require(set, "an event", "set")).filter_map(assign).collect(),
+        event: node.require(event, "an event", "event")?.name()?.to_owned(),
+    })
+}
+
+fn declare<'d>(key: Node<'d>, body: Option<Node<'d>>) -> Option<Declaration<Node<'d>>> {
+    let keys = ["pre", "post", "check", "all", "any", "description"];
+    let [pre, post, check, all, any, _] = body.map_or([None; 6], |it| it.fields("a goal", keys));
+    let subgoals = |list: Node<'d>| list.one_or_more().filter_map(name).collect();
+    let refinement = match (all, any) {
+        (Some(_), Some(any)) => {
+            any.refuse("a goal has `all` or `any`, not both", "make one of them a subgoal")
+        }
+        (Some(all), None) => Some((Refinement::All, subgoals(all))),
+        (None, any) => any.map(|any| (Refinement::Any, subgoals(any))),
+    };
+    Some(Declaration {
+        pre: pre.and_then(formula),
+        post: post.and_then(formula),
+        is_checked_after: check.and_then(|node| node.choice(&CHECKS)).unwrap_or(false),
+        refinement,
+        is_inline: false,
+        name: name(key)?,
+    })
+}
+
+fn plan(node: Node) -> Option<Plan<Node>> {
+    let group = group(node, "a plan")?;
+    Some(Plan { name: node.get("name").and_then(Node::name).map(str::to_owned), group })
+}
+
+fn term(node: Node) -> Option<Term<Node>> {
+    match node.get("goal") {
+        Some(goal) if node.entries().count() == 1 => name(goal).map(Term::Goal),
+        _ if node.is_map() || node.is_list() => group(node, "a part of a plan").map(Term::Group),
+        _ => name(node).map(Term::Goal),
+    }
+}
+
+fn group<'d>(node: Node<'d>, owner: &str) -> Option<Group<Node<'d>>> {
+    const ORDERS: [&str; 4] = ["sequence", "alternation", "permutation", "iteration"];
+    let terms = |list: Node<'d>| list.one_or_more().filter_map(term).collect();
+    if node.is_list() {
+        return Some(Group { at: node, goal: None, order: Order::Sequence, terms: terms(node) });
+    }
+    let (errors, [a, b, c, d]) = (node.document().error_count(), ORDERS);
+    let [lists @ .., goal, interleave, min, max, _, _] =
+        node.fields(owner, [a, b, c, d, "goal", "interleave", "min", "max", "name", "description"]);
+    let (order, list) = match lists {
+        [Some(list), None, None, None] => (Order::Sequence, list),
+        [None, Some(list), None, None] => (Order::Alternation, list),
+        [None, None, Some(list), None] => {
+            (Order::Permutation { interleave: interleave.map_or(Some(false), Node::flag)? }, list)
+        }
+        [None, None, None, Some(list)] => {
+            let [min, max] = [min, max].map(|node| node.and_then(rounds));
+            (Order::Iteration { min: min.unwrap_or(0), max }, list)
+        }
+        _ if node.document().error_count() > errors => return None,
+        _ => {
+            let message = format!("{owner} needs just one of {}", ORDERS.join(", "));
+            return node.refuse(message, "to combine them, put one in the list of the other");
+        }
+    };
+    for (option, home) in [(interleave, 2), (min, 3), (max, 3)] {
+        if let Some(option) = option.filter(|_| lists[home].is_none()) {
+            let message = format!("{} goes with `{}`", option.label(), ORDERS[home]);
+            option.key().error(message, "move it there, or remove it");
+        }
+    }
+    Some(Group { at: list, goal: goal.and_then(name), order, terms: terms(list) })
+}
+
+fn rounds(node: Node) -> Option<u32> {
+    if node.decimal()?.is_zero() { Some(0) } else { node.whole(MOST_ROUNDS) }
+}

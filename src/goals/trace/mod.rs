@@ -1,0 +1,64 @@
+//! The goals and events that a system tells.
+
+mod reader;
+
+use std::borrow::Cow;
+
+use serde_json::{Map, Value};
+
+pub(crate) use self::reader::{Survey, TraceReader};
+use super::world::Event;
+use crate::diagnostic::excerpt;
+use crate::script::plainly;
+
+/// A line of a trace. Where it has both, the event comes before the goal.
+#[derive(Debug, Default)]
+pub(crate) struct Entry {
+    pub session: Option<String>,
+    pub goal: Option<String>,
+    pub(super) event: Option<Event>,
+}
+
+impl Entry {
+    pub fn goal(session: Option<String>, name: &str) -> Self {
+        Self { session, goal: Some(tidy(name).into_owned()), event: None }
+    }
+
+    /// Nothing, for an object that is neither a goal nor an event.
+    pub(super) fn from_json(mut fields: Map<String, Value>) -> Result<Option<Self>, String> {
+        let mut take = |key: &str| {
+            let spelling = fields.keys().find(|it| it.trim().eq_ignore_ascii_case(key))?.clone();
+            fields.swap_remove(&spelling).filter(|value| !value.is_null())
+        };
+        let name = |key: &str, value: Option<Value>| match value {
+            Some(value @ (Value::Array(_) | Value::Object(_))) => {
+                Err(format!("`{key}` must be a name, but is `{}`", excerpt(&value.to_string(), 60)))
+            }
+            value => Ok(value.map(|value| tidy(&plainly(&value)).into_owned())),
+        };
+        let (goal, event) = (name("goal", take("goal"))?, name("event", take("event"))?);
+        if goal.is_none() && event.is_none() {
+            return Ok(None);
+        }
+        let session = name("session", take("session"))?;
+        let event = event.map(|name| {
+            fields.insert("event".into(), name.into());
+            fields
+        });
+        Ok(Some(Self { session, goal, event }))
+    }
+
+    fn event<const N: usize>(fields: [(&str, &str); N]) -> Self {
+        let fields = fields.map(|(key, text)| (key.to_owned(), tidy(text).into()));
+        Self { event: Some(fields.into_iter().collect()), ..Self::default() }
+    }
+}
+
+/// A name without the spaces around it, and with one for each run of them.
+pub(super) fn tidy(name: &str) -> Cow<'_, str> {
+    let name = name.trim();
+    match name.contains("  ") || name.contains(|c: char| c.is_whitespace() && c != ' ') {
+        true => name.split_whitespace().collect::<Vec<_>>().join(" ").into(),
+        false => name.into(),
+    }
+}

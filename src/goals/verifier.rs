@@ -1,0 +1,88 @@
+//! Verifies the sessions of a trace, which may be interleaved.
+
+use foldhash::fast::RandomState;
+use indexmap::IndexMap;
+
+use super::oracle::Oracle;
+use super::parts::GoalId;
+use super::session::Session;
+use super::spec::{Plan, Spec};
+use super::status::{self, Status};
+use super::trace::Entry;
+use super::verdict::{Mismatch, Outcome};
+use crate::diagnostic::Diagnostic;
+
+/// Why a trace cannot be verified any further.
+#[derive(Debug)]
+pub(crate) enum Halt {
+    Ambiguous(Diagnostic),
+    Oracle(Diagnostic),
+}
+
+pub(crate) struct Verifier<'s> {
+    spec: &'s Spec,
+    plans: Vec<&'s Plan>,
+    oracle: Option<Oracle>,
+    sessions: IndexMap<Option<String>, Session<'s>, RandomState>,
+}
+
+pub(crate) struct Verification {
+    /// In order of first appearance.
+    pub sessions: Vec<Outcome>,
+    /// The status of each goal, over all sessions.
+    pub statuses: Vec<Status>,
+}
+
+impl<'s> Verifier<'s> {
+    pub fn new(spec: &'s Spec, plans: Vec<&'s Plan>, oracle: Option<Oracle>) -> Self {
+        Self { spec, plans, oracle, sessions: IndexMap::default() }
+    }
+
+    pub fn has_goals(&self) -> bool {
+        self.sessions.values().any(|session| session.length() > 0)
+    }
+
+    /// Takes the next entry of the trace, and returns the mismatch if it is one.
+    pub fn take(&mut self, entry: &Entry) -> Result<Option<&Mismatch>, Halt> {
+        let index = self.index_of(&entry.session)?;
+        let session = &mut self.sessions[index];
+        if let Some(event) = &entry.event {
+            session.event(event, &mut self.oracle)?;
+        }
+        let Some(goal) = &entry.goal else { return Ok(None) };
+        session.goal(goal, &mut self.oracle)?;
+        Ok(session.fresh_mismatch())
+    }
+
+    fn index_of(&mut self, name: &Option<String>) -> Result<usize, Halt> {
+        if let Some(index) = self.sessions.get_index_of(name) {
+            return Ok(index);
+        }
+        let session = Session::begin(self.spec, &self.plans, name.clone(), &mut self.oracle)?;
+        Ok(self.sessions.insert_full(name.clone(), session).0)
+    }
+
+    /// `is_cut` says that the trace broke off. An empty trace is one empty session.
+    pub fn finish(mut self, is_cut: bool) -> Result<Verification, Halt> {
+        if self.sessions.is_empty() {
+            self.index_of(&None)?;
+        }
+        let mut statuses = vec![Status::Unreached; self.spec.goals.len()];
+        let mut sessions = Vec::with_capacity(self.sessions.len());
+        for session in self.sessions.into_values() {
+            let mut outcome = session.end(is_cut, &mut self.oracle)?;
+            statuses.iter_mut().zip(&outcome.statuses).for_each(|(all, &own)| all.raise(own));
+            status::infer(self.spec, &mut outcome.statuses);
+            sessions.push(outcome);
+        }
+        status::infer(self.spec, &mut statuses);
+        Ok(Verification { sessions, statuses })
+    }
+}
+
+impl Verification {
+    /// How many sessions satisfied a goal.
+    pub fn satisfied_in(&self, goal: GoalId) -> usize {
+        self.sessions.iter().filter(|outcome| outcome.statuses[goal] == Status::Satisfied).count()
+    }
+}
