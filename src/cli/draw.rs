@@ -22,6 +22,8 @@ use crate::suite::Suite;
 /// The events that one SVG shows unless told otherwise. A graph gets tangled long before a tree.
 const USUAL_IN_TREE: usize = 2_000;
 const USUAL_IN_GRAPH: usize = 60;
+/// The nodes that fit a sheet of A0.
+const LEGIBLE: usize = 300;
 
 /// Draw a model, a suite as a DDTree, or a goal specification
 #[derive(clap::Args)]
@@ -66,7 +68,10 @@ pub(super) fn execute(args: &Args) -> Outcome {
     let kind = args.output.as_deref().map(check).transpose()?;
     let diagram = match Loaded::any(&args.file)? {
         Loaded::Model(model) => args.draw_model(&model, kind)?,
-        Loaded::Suite(suite) => args.draw_suite(&suite)?,
+        Loaded::Suite(mut suite) => {
+            suite.name = suite.name.or(args.file.file_stem().map(|it| it.display().to_string()));
+            args.draw_suite(&suite)?
+        }
         other => return Err(other.is_not("a model or a suite", &args.file).into()),
     };
     if let Some((path, kind)) = args.output.as_deref().zip(kind) {
@@ -154,6 +159,11 @@ impl Args {
             )?;
         }
         posters.save()?;
+        let largest = posters.pages.iter().map(|page| page.diagram.nodes.len()).max();
+        if let Some(largest) = largest.filter(|&it| it > LEGIBLE && self.max_nodes.is_none()) {
+            let message = format!("a page has {largest} nodes, too many to read on paper");
+            console::warn(&[Diagnostic::warning(message).with_help("add `--max-nodes 100`")]);
+        }
         let (pages, index) = (counted(posters.pages.len(), "page"), posters.index());
         console::tell(format!("Drew {pages}; start at {}.", index.display()));
         Ok(())

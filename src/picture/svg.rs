@@ -24,6 +24,7 @@ impl Diagram {
         let width = (high.0 - low.0).max(520.0);
 
         let mut canvas = Canvas::default();
+        canvas.add("<style>@media print { :root { width: 100%; height: 100% } }</style>");
         let top = self.draw_header(&mut canvas, width.min(1100.0)) + MARGIN;
         let (x, y) = (MARGIN - low.0, top - low.1);
         canvas.add(format!(r#"<g transform="translate({x:.1} {y:.1})">"#));
