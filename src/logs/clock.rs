@@ -7,7 +7,7 @@ use super::source::{Record, Source};
 use super::time::{self, DateOrder, Kind, Time};
 use crate::diagnostic::{Diagnostic, excerpt};
 
-const EITHER: [DateOrder; 2] = [DateOrder::DayFirst, DateOrder::MonthFirst];
+const EITHER: [DateOrder; 2] = [DateOrder::Dmy, DateOrder::Mdy];
 
 pub(super) struct Clock {
     pub column: usize,

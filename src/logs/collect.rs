@@ -6,17 +6,15 @@ use indexmap::IndexSet;
 
 use super::clock::Clock;
 use super::columns::Columns;
+use super::doubts::{Faults, Watched, counted_twice, look_alike};
 use super::sort::{Row, Sorter};
 use super::source::{Record, Source, no_events};
 use super::{DateOrder, Log, LogOptions, Names, Step, Time, Times, Values, no_room};
-use crate::diagnostic::{Diagnostic, Location, counted, did_you_mean, excerpt, some_of};
+use crate::diagnostic::{Diagnostic, did_you_mean, excerpt, some_of};
 use crate::format::number::to_f64;
-use crate::sheet;
 
 const MOST_EVENTS: usize = 100_000;
 const LONGEST_NAME: usize = 1000;
-/// How many of a column's values are remembered for a message.
-const MOST_SEEN: usize = 1000;
 
 pub(super) fn collect(
     source: &Source,
@@ -39,35 +37,6 @@ pub(super) fn collect(
     Ok(Log { label, columns, sessions, events, rows: rows.finish(), warnings })
 }
 
-/// Rows with one fault: how many, and the first.
-#[derive(Default)]
-struct Faults(usize, Option<Location>);
-
-impl Faults {
-    fn add(&mut self, record: Record, column: usize) {
-        self.0 += 1;
-        self.1.get_or_insert_with(|| record.place(column));
-    }
-
-    fn warning(&self, what: &str) -> Option<Diagnostic> {
-        let message = format!("{what}: {}, the first of them here", counted(self.0, "row"));
-        Some(Diagnostic::warning(message).at(self.1.clone()?))
-    }
-}
-
-/// A column's number, and some of its values.
-struct Watched(usize, IndexSet<String>);
-
-impl Watched {
-    fn text<'r>(&mut self, record: Record<'r>, remember: bool) -> &'r str {
-        let text = record.text(self.0);
-        if remember && !text.is_empty() && self.1.len() < MOST_SEEN && !self.1.contains(text) {
-            self.1.insert(excerpt(text, LONGEST_NAME));
-        }
-        text
-    }
-}
-
 struct Pass<'s> {
     source: &'s Source,
     columns: &'s Columns,
@@ -84,6 +53,7 @@ struct Pass<'s> {
     rows: Sorter,
     nameless: Faults,
     timeless: Faults,
+    swallowing: Faults,
 }
 
 impl<'s> Pass<'s> {
@@ -111,6 +81,7 @@ impl<'s> Pass<'s> {
             rows: Sorter::default(),
             nameless: Faults::default(),
             timeless: Faults::default(),
+            swallowing: Faults::default(),
         };
         source.records_until(|record| {
             pass.add(record)?;
@@ -121,6 +92,11 @@ impl<'s> Pass<'s> {
     }
 
     fn add(&mut self, record: Record) -> Result<(), Diagnostic> {
+        if let Record::Row(row) = record
+            && let Some(column) = row.swallower()
+        {
+            self.swallowing.add(record, column);
+        }
         let mut is_kept = true;
         for (condition, column) in self.columns.conditions.iter().zip(&mut self.conditions) {
             is_kept &= condition.holds_for(column.text(record, self.sessions.is_empty()));
@@ -171,12 +147,7 @@ impl<'s> Pass<'s> {
         if MISSING.iter().any(|word| word.eq_ignore_ascii_case(text)) {
             return Ok(());
         }
-        let value = sheet::decimal(text).map_err(|error| {
-            let name = &self.source.columns()[column];
-            let message = format!("`{}` in column `{name}` {error}", excerpt(text, 40));
-            Diagnostic::error(message).at(record.place(column)).with_help(error.help())
-        })?;
-        self.events[event].add_number(to_f64(value));
+        self.events[event].add_number(to_f64(record.number(column)?.unwrap_or_default()));
         Ok(())
     }
 
@@ -202,14 +173,13 @@ impl<'s> Pass<'s> {
         warnings.extend(self.nameless.warning("left out for want of a session or an event"));
         warnings.extend(self.timeless.warning("kept in the file's order for want of a time"));
         warnings.extend(self.clock.as_ref().and_then(|clock| clock.doubt.clone()));
-        if let Some(Watched(column, stages)) = self.lifecycle.as_ref().filter(|it| it.1.len() > 1) {
-            let column = &self.source.columns()[*column];
-            let end = stages.iter().find(|stage| stage.eq_ignore_ascii_case("complete"));
-            let (all, end) = (some_of(stages, stages.len()), end.unwrap_or(&stages[0]));
-            let warning = Diagnostic::warning(format!("an activity counts at each of {all}"));
-            let help = format!("to count it once, add `--where {column}={end}`");
-            warnings.push(warning.in_file(&self.source.label).with_help(help));
-        }
+        warnings.extend(self.swallowing.warning("a stray quote seems to hide the rows after it"));
+        let stages = self.lifecycle.as_ref().zip(self.columns.lifecycle.as_ref());
+        let doubts = [
+            stages.and_then(|(seen, column)| counted_twice(column, &seen.1)),
+            look_alike(self.events.keys()),
+        ];
+        warnings.extend(doubts.into_iter().flatten().map(|it| it.in_file(&self.source.label)));
         warnings
     }
 }

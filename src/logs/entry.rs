@@ -6,6 +6,9 @@ use crate::diagnostic::Diagnostic;
 
 pub(super) type Visit<'v> = &'v mut dyn FnMut(usize, &Entry) -> Result<ControlFlow<()>, Diagnostic>;
 
+/// A record's limit holds after its nested keys are spelt out, too.
+const MOST_BYTES: usize = 16 << 20;
+
 /// Keys and values in one buffer, which is used again for each record.
 #[derive(Clone, Default)]
 pub(super) struct Entry {
@@ -34,6 +37,13 @@ impl Entry {
     /// The bytes of its keys and values.
     pub fn size(&self) -> usize {
         self.text.len()
+    }
+
+    pub fn check_size(&self) -> Result<(), String> {
+        match self.size() > MOST_BYTES {
+            true => Err(format!("a record has over {} MiB of keys and values", MOST_BYTES >> 20)),
+            false => Ok(()),
+        }
     }
 
     pub fn fields(&self) -> impl Iterator<Item = (&str, &str)> {

@@ -198,6 +198,7 @@ impl<'de> Visitor<'de> for Reading<'_, '_, '_> {
                 _ => drop(map.next_value::<IgnoredAny>()?),
             }
         }
+        entry.check_size().map_err(de::Error::custom)?;
         scan.progress.has_record_ended.set(true);
         match part {
             Part::Record if !is_container => scan.emit(line, &entry),
@@ -211,6 +212,7 @@ impl<'de> Visitor<'de> for Reading<'_, '_, '_> {
 /// Nested keys are joined by dots. Lists are left out, but for those of OpenTelemetry attributes.
 fn flatten(key: &mut String, value: &Value, entry: &mut Entry) {
     match value {
+        _ if entry.check_size().is_err() => {}
         Value::Object(fields) => {
             for (inner, value) in fields {
                 let length = key.len();

@@ -7,6 +7,7 @@
 mod clock;
 mod collect;
 mod columns;
+mod doubts;
 mod entry;
 mod json;
 mod options;

@@ -5,16 +5,20 @@ use std::path::Path;
 
 use foldhash::fast::RandomState;
 use indexmap::IndexMap;
+use rust_decimal::Decimal;
 
 use super::columns::{answers_to, usual_names};
 use super::entry::{Entry, Visit};
 use super::{LogOptions, json, xes};
-use crate::diagnostic::{Diagnostic, Location};
-use crate::sheet::{Input, Row, Sheet};
+use crate::diagnostic::{Diagnostic, Location, excerpt};
+use crate::sheet::{self, Input, Row, Sheet};
 
 /// How many records show what keys there are, unless one that is asked for is still missing.
 const SAMPLE: usize = 1000;
 const MOST_KEYS: usize = 10_000;
+
+/// What may tie OpenTelemetry spans into a session, the widest first.
+const SESSIONS: [&str; 3] = ["session.id", "gen_ai.conversation.id", json::TRACE_ID];
 
 type Scan = fn(&Input, Visit) -> Result<(), Diagnostic>;
 
@@ -29,8 +33,8 @@ pub(super) struct Source {
     columns: Vec<String>,
     /// A value of each column.
     examples: Vec<String>,
-    /// The keys that every sampled record has.
-    common: Vec<String>,
+    /// Those of [`SESSIONS`] that every sampled record has.
+    common: Vec<&'static str>,
 }
 
 /// One row, of which columns are asked for by number.
@@ -45,6 +49,20 @@ impl<'r> Record<'r> {
         match self {
             Self::Row(row) => row.text(column),
             Self::Entry(source, _, entry) => entry.get(&source.columns[column]),
+        }
+    }
+
+    pub fn number(self, column: usize) -> Result<Option<Decimal>, Diagnostic> {
+        match self {
+            Self::Row(row) => row.number(column, sheet::decimal),
+            Self::Entry(source, ..) => {
+                sheet::decimal(self.text(column)).map(Some).map_err(|error| {
+                    let (text, key) = (excerpt(self.text(column), 40), &source.columns[column]);
+                    let error = Diagnostic::error(format!("`{text}` under `{key}` {error}"))
+                        .with_help(error.help());
+                    error.at(self.place(column))
+                })
+            }
         }
     }
 
@@ -70,7 +88,10 @@ impl Source {
     pub fn open(path: &Path, options: &LogOptions) -> Result<Self, Diagnostic> {
         let input = Input::open(path)?;
         let start = if input.is_workbook() { String::new() } else { input.start()? };
-        let mut marks = start.chars().filter(|c| !c.is_whitespace());
+        // JSON after a comment or a Markdown fence is refused as JSON, with its place.
+        let is_remark = |line: &&str| ["#", "//", "```"].iter().any(|mark| line.starts_with(mark));
+        let mut marks =
+            start.lines().skip_while(is_remark).flat_map(str::chars).filter(|c| !c.is_whitespace());
         match (marks.next(), marks.next()) {
             (Some('<'), _) => Self::of_entries(input, xes::scan, options),
             (Some('{'), _) | (Some('['), Some('{' | ']')) => {
@@ -95,23 +116,24 @@ impl Source {
 
     fn of_entries(input: Input, scan: Scan, options: &LogOptions) -> Result<Self, Diagnostic> {
         let mut keys = IndexMap::<String, String, RandomState>::default();
-        let (mut missing, mut common) = (options.named().collect::<Vec<_>>(), None);
+        let (mut missing, mut common) = (options.named().collect::<Vec<_>>(), SESSIONS.to_vec());
         let mut count = 0;
         scan(&input, &mut |_, entry| {
             for (key, value) in entry.fields() {
                 if !keys.contains_key(key) && keys.len() < MOST_KEYS {
                     missing.retain(|name| !answers_to(key, name));
-                    keys.insert(key.to_owned(), value.to_owned());
+                    keys.insert(key.to_owned(), excerpt(value, 100));
                 }
             }
-            let common: &mut Vec<_> = common.get_or_insert_with(|| keys.keys().cloned().collect());
             common.retain(|key| !entry.get(key).is_empty());
             count += 1;
             let is_enough = count >= SAMPLE && missing.is_empty();
             Ok(if is_enough { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
         })?;
         let label = input.label().to_owned();
-        let common = common.ok_or_else(|| no_events(&label))?;
+        if keys.is_empty() {
+            return Err(no_events(&label));
+        }
         let (columns, examples) = keys.into_iter().unzip();
         Ok(Self { label, format: Format::Entries(input, scan), columns, examples, common })
     }
@@ -127,13 +149,11 @@ impl Source {
     /// The session, event and time columns of OpenTelemetry spans, whose attributes may have any
     /// of the usual names. A session that spans traces counts only where every span names it.
     pub fn defaults(&self) -> [Option<&'static str>; 3] {
-        let has = |key: &&str| self.common.iter().any(|other| other == key);
-        if !has(&json::TRACE_ID) || !self.columns.iter().any(|key| key == json::START) {
-            return [None; 3];
+        let has_start = self.columns.iter().any(|key| key == json::START);
+        match self.common.contains(&json::TRACE_ID) && has_start {
+            true => [self.common.first().copied(), Some("name"), Some(json::START)],
+            false => [None; 3],
         }
-        let session =
-            ["session.id", "gen_ai.conversation.id", json::TRACE_ID].into_iter().find(has);
-        [session, Some("name"), Some(json::START)]
     }
 
     pub fn warnings(&self) -> &[Diagnostic] {

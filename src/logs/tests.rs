@@ -105,7 +105,7 @@ fn traces_that_share_a_name_or_have_none_stay_apart() {
 
 #[test]
 fn every_spelling_of_one_moment_gives_the_same_time() {
-    let time = |text| parse(text, DateOrder::DayFirst).unwrap_or_else(|| panic!("{text}")).0;
+    let time = |text| parse(text, DateOrder::Dmy).unwrap_or_else(|| panic!("{text}")).0;
     for text in [
         "2024-01-31 14:05",
         "2024-01-31T15:05:00.000+01:00",
@@ -129,9 +129,9 @@ fn every_spelling_of_one_moment_gives_the_same_time() {
     assert!(time("1/2/24 12:05 AM") < time("1/2/24 1:05 AM"));
     assert!(time("-1.5") < time("-1.25") && time("9,5") < time("10"));
     assert_eq!(time("01.02.24"), time("2024-02-01"));
-    assert_eq!(parse("9:30", DateOrder::DayFirst).unwrap().1, Kind::TimeOfDay);
+    assert_eq!(parse("9:30", DateOrder::Dmy).unwrap().1, Kind::TimeOfDay);
     for text in ["soon", "2024-02-30", "31/1/24 25:00", "1/2", "13:00 pm"] {
-        assert_eq!(parse(text, DateOrder::DayFirst), None, "{text}");
+        assert_eq!(parse(text, DateOrder::Dmy), None, "{text}");
     }
 }
 
@@ -145,7 +145,7 @@ fn day_and_month_are_told_by_the_column_or_by_the_user_and_never_guessed() {
     assert_eq!(with("2,c,13/01/2024").unwrap(), "1: b a");
     assert_eq!(with("2,c,01/13/2024").unwrap(), "1: a b");
     assert_eq!(with("2,c,01/13/2024\n2,d,13/01/2024").unwrap_err().position(), Some((5, 3)));
-    let options = LogOptions { dates: Some(DateOrder::DayFirst), ..LogOptions::default() };
+    let options = LogOptions { dates: Some(DateOrder::Dmy), ..LogOptions::default() };
     assert_eq!(sessions(&read_with(text, &options).unwrap()), ["1: b a"]);
 }
 
@@ -187,4 +187,19 @@ fn a_log_that_cannot_be_read_says_why() {
         let error = read(text).err().unwrap().to_string();
         assert!(error.contains(expected), "{error}");
     }
+}
+
+#[test]
+fn what_may_be_miscounted_gets_a_warning() {
+    for (text, expected) in [
+        ("case,event\n1,Log in\n1,log_in", "`Log in` and `log_in` count as different events"),
+        ("case,event,text\n1,a,\"hi\n1,b,ho\"\n", "a stray quote"),
+        ("case,event,lifecycle:transition\n1,a,start\n1,a,complete", "transition=complete`"),
+        ("case,event,time\n1,a,23:59\n1,b,00:01", "has no date"),
+        ("case,event,time\n1,a,2024-01-01T10:00Z\n1,b,2024-01-01T11:00", "count as UTC"),
+    ] {
+        let warnings = read(text).unwrap().warnings;
+        assert!(warnings.len() == 1 && warnings[0].to_string().contains(expected), "{warnings:?}");
+    }
+    assert_eq!(read("case,event,text\n1,a,\"hi,\nho\"\n").unwrap().warnings, []);
 }

@@ -22,14 +22,14 @@ impl Time {
 /// How a date of three numbers, such as `01/02/03`, is meant.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum DateOrder {
-    DayFirst,
-    MonthFirst,
-    YearFirst,
+    Dmy,
+    Mdy,
+    Ymd,
 }
 
 impl DateOrder {
     pub const NAMES: [(&str, Self); 3] =
-        [("dmy", Self::DayFirst), ("mdy", Self::MonthFirst), ("ymd", Self::YearFirst)];
+        [("dmy", Self::Dmy), ("mdy", Self::Mdy), ("ymd", Self::Ymd)];
 }
 
 /// Times of different kinds have no order among them.
@@ -162,12 +162,12 @@ fn date(text: &str, order: DateOrder) -> Option<Date> {
     }
     let ((year, is_in_full), month, day) = match (&numbers[..], month, order) {
         (&[year @ (_, true), (day, _)], Some(month), _)
-        | (&[year, (day, _)], Some(month), DateOrder::YearFirst)
+        | (&[year, (day, _)], Some(month), DateOrder::Ymd)
         | (&[(day, _), year], Some(month), _)
         | (&[year @ (_, true), (month, _), (day, _)], None, _)
-        | (&[year, (month, _), (day, false)], None, DateOrder::YearFirst)
-        | (&[(day, _), (month, _), year], None, DateOrder::DayFirst)
-        | (&[(month, _), (day, _), year], None, DateOrder::MonthFirst) => (year, month, day),
+        | (&[year, (month, _), (day, false)], None, DateOrder::Ymd)
+        | (&[(day, _), (month, _), year], None, DateOrder::Dmy)
+        | (&[(month, _), (day, _), year], None, DateOrder::Mdy) => (year, month, day),
         _ => return None,
     };
     // The pivot is that of POSIX.

@@ -11,7 +11,6 @@ use crate::diagnostic::{Diagnostic, Location};
 use crate::sheet::{Input, Text};
 
 const MOST_DEPTH: usize = 100;
-const MOST_ENTRY_BYTES: usize = 16 << 20;
 const NAME: &str = "case:concept:name";
 
 pub(super) fn scan(input: &Input, visit: Visit) -> Result<(), Diagnostic> {
@@ -29,7 +28,8 @@ pub(super) fn scan(input: &Input, visit: Visit) -> Result<(), Diagnostic> {
         match reader.read_event_into(&mut buffer).map_err(|error| refuse(error.to_string()))? {
             Event::Start(element) => log.open(&element, line).map_err(refuse)?,
             Event::End(_) => {
-                if log.close() && visit(log.event_line, &log.event)?.is_break() {
+                let is_event = log.close();
+                if is_event && visit(log.event_line, &log.event)?.is_break() {
                     return Ok(());
                 }
             }
@@ -123,10 +123,7 @@ fn add_attribute(element: &BytesStart, prefix: &str, entry: &mut Entry) -> Resul
     if let (Some(key), Some(value)) = (key, value) {
         entry.push(&[prefix, key.trim()].concat(), &value);
     }
-    match entry.size() > MOST_ENTRY_BYTES {
-        true => Err(format!("an element has over {} MiB of attributes", MOST_ENTRY_BYTES >> 20)),
-        false => Ok(Scope::Other),
-    }
+    entry.check_size().map(|()| Scope::Other)
 }
 
 /// Counts the lines that the parser has taken.

@@ -6,27 +6,22 @@ use std::ops::ControlFlow;
 use csv::{ReaderBuilder, StringRecord};
 
 use super::header::{FIRST_ROWS, Header};
-use super::{Input, Visit};
+use super::{Input, MOST_COLUMNS, Visit};
 use crate::diagnostic::{Diagnostic, Location};
 
 /// Follows the text as a row of its own, unless a quote is still open. No text holds a NUL.
 const END: &str = "\0";
 
-#[derive(Clone, Copy)]
-pub(super) struct Dialect {
-    separator: u8,
-}
-
 /// The separator that gives the best header, or the one that a first line `sep=;` names.
-pub(super) fn find(input: &Input, known: &[&str]) -> Result<Option<(Dialect, Header)>, Diagnostic> {
+pub(super) fn find(input: &Input, known: &[&str]) -> Result<Option<(u8, Header)>, Diagnostic> {
     let declared = match input.start()?.trim_start_matches('"').as_bytes() {
         [b's' | b'S', b'e' | b'E', b'p' | b'P', b'=', separator, ..] => Some(*separator),
         _ => None,
     };
     let (mut found, mut failure) = (Vec::new(), None);
     for separator in declared.map_or(b"|\t;,".to_vec(), |separator| vec![separator]) {
-        let (dialect, mut rows) = (Dialect { separator }, Vec::new());
-        let outcome = read(input, dialect, &mut |line, cells| {
+        let mut rows = Vec::new();
+        let outcome = read(input, separator, &mut |line, cells| {
             if line > 1 || declared.is_none() {
                 rows.push((line, cells.clone()));
             }
@@ -34,7 +29,7 @@ pub(super) fn find(input: &Input, known: &[&str]) -> Result<Option<(Dialect, Hea
         });
         // A fault below the header is met again when the rows are read.
         failure = outcome.err().or(failure);
-        found.extend(Header::find(&rows, known).map(|header| (dialect, header)));
+        found.extend(Header::find(&rows, known).map(|header| (separator, header)));
     }
     let rank = |header: &Header| {
         (header.known, header.names.len() > 1, header.alike > 1, header.names.len())
@@ -51,9 +46,9 @@ fn is_enough(rows: &[(usize, StringRecord)]) -> bool {
     rows.len() == FIRST_ROWS || bytes.sum::<usize>() > ENOUGH_BYTES
 }
 
-pub(super) fn read(input: &Input, dialect: Dialect, visit: Visit) -> Result<(), Diagnostic> {
+pub(super) fn read(input: &Input, separator: u8, visit: Visit) -> Result<(), Diagnostic> {
     let mut reader = ReaderBuilder::new()
-        .delimiter(dialect.separator)
+        .delimiter(separator)
         .has_headers(false)
         .flexible(true)
         .from_reader(input.text()?.chain("\n\0\n".as_bytes()));
@@ -71,6 +66,10 @@ pub(super) fn read(input: &Input, dialect: Dialect, visit: Visit) -> Result<(), 
         if cells.as_slice().ends_with("\0\n") {
             let error = Diagnostic::error("a quote in this row is never closed").at(at(line));
             return Err(error.with_help("close it; within quotes, a quote is written twice"));
+        }
+        if cells.len() > MOST_COLUMNS {
+            let error = Diagnostic::error(format!("this row has over {MOST_COLUMNS} cells"));
+            return Err(error.at(at(line - 1)).with_help("give each row a line of its own"));
         }
         if cells.as_slice() == END || cells.is_empty() {
             return Ok(());

@@ -2,12 +2,16 @@
 
 use csv::StringRecord;
 
+use super::numbers::decimal_mark;
+
 /// How many rows are looked at, titles included.
 pub(super) const FIRST_ROWS: usize = 60;
 
 pub(super) struct Header {
     pub line: usize,
     pub names: Vec<String>,
+    /// The decimal mark of each column, where its first rows tell.
+    pub marks: Vec<Option<char>>,
     /// How many of its names are known ones.
     pub known: usize,
     /// How many rows have its number of cells.
@@ -27,9 +31,12 @@ impl Header {
             (if is_wide || known > 1 { known } else { 0 }, is_wide)
         };
         let (line, cells) = rows.iter().rev().max_by_key(|(_, cells)| rank(cells))?;
+        let below = || rows.iter().filter(|(other, _)| other > line);
+        let mark = |column| decimal_mark(below().filter_map(|(_, cells)| cells.get(column)));
         Some(Self {
             line: *line,
             names: cells.iter().map(|cell| cell.trim().to_owned()).collect(),
+            marks: (0..cells.len()).map(mark).collect(),
             known: rank(cells).0,
             alike: rows.iter().filter(|(_, other)| other.len() == cells.len()).count(),
         })

@@ -7,6 +7,7 @@
 mod delimited;
 mod header;
 mod input;
+mod numbers;
 mod row;
 #[cfg(test)]
 mod tests;
@@ -18,19 +19,23 @@ use std::path::Path;
 
 use csv::StringRecord;
 
-use self::delimited::Dialect;
 use self::header::Header;
 pub(crate) use self::header::is_same_name;
 pub(crate) use self::input::Input;
-pub(crate) use self::row::{Row, decimal};
+pub(crate) use self::numbers::decimal;
+pub(crate) use self::row::Row;
 pub(crate) use self::text::Text;
 use crate::diagnostic::{Diagnostic, Location, excerpt};
 
 /// Is given the line and the cells of each row that is not blank.
 type Visit<'v> = &'v mut dyn FnMut(usize, &StringRecord) -> Result<ControlFlow<()>, Diagnostic>;
 
+/// Excel's own limit.
+const MOST_COLUMNS: usize = 1 << 14;
+
 enum Layout {
-    Delimited(Dialect),
+    /// The separator.
+    Delimited(u8),
     /// The name of a worksheet.
     Workbook(String),
 }
@@ -55,7 +60,7 @@ impl Sheet {
             true => workbook::find(&input, known, &mut warnings)?
                 .map(|(name, header)| (Layout::Workbook(name), header)),
             false => delimited::find(&input, known)?
-                .map(|(dialect, header)| (Layout::Delimited(dialect), header)),
+                .map(|(separator, header)| (Layout::Delimited(separator), header)),
         };
         let (layout, header) = found.ok_or_else(|| {
             let error = Diagnostic::error("the file has no rows").in_file(input.label());
@@ -108,6 +113,10 @@ impl Sheet {
         Location { file: self.input.label().to_owned(), position: Some((line, column + 1)) }
     }
 
+    fn separator(&self) -> Option<u8> {
+        if let Layout::Delimited(separator) = self.layout { Some(separator) } else { None }
+    }
+
     /// Visits the rows below the header, but for blank ones and repeats of the header.
     pub fn each_row(
         &self,
@@ -121,7 +130,7 @@ impl Sheet {
         &self,
         mut visit: impl FnMut(Row) -> Result<ControlFlow<()>, Diagnostic>,
     ) -> Result<(), Diagnostic> {
-        let is_delimited = matches!(self.layout, Layout::Delimited(_));
+        let is_delimited = self.separator().is_some();
         let visit: Visit = &mut |line, cells| {
             if line <= self.header.line || self.header.is_repeated_in(cells) {
                 return Ok(ControlFlow::Continue(()));
@@ -137,7 +146,7 @@ impl Sheet {
             }
         };
         match &self.layout {
-            Layout::Delimited(dialect) => delimited::read(&self.input, *dialect, visit),
+            Layout::Delimited(separator) => delimited::read(&self.input, *separator, visit),
             Layout::Workbook(name) => workbook::read(&self.input, name, visit),
         }
     }

@@ -1,11 +1,15 @@
 //! The cells of one row, as texts and numbers.
 
+use std::borrow::Cow;
+use std::fmt::Display;
+
 use csv::StringRecord;
 use rust_decimal::Decimal;
 
 use super::Sheet;
+use super::numbers::doubtful_mark;
 use crate::diagnostic::{Diagnostic, Location, excerpt};
-use crate::format::number::{self, NumberError};
+use crate::format::number::NumberError;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Row<'s> {
@@ -31,16 +35,40 @@ impl<'s> Row<'s> {
         Some(self.text(column.into()?)).filter(|text| !text.is_empty())
     }
 
-    /// The cell as `parse` reads it, which may be [`decimal`] or [`number::share`].
+    /// The cell as `parse` reads it, which may be [`super::decimal`] or `number::share`.
+    /// `25.000` and `1,500` are read by the decimal mark of their column's first rows.
     pub fn number(
         self,
         column: usize,
         parse: impl FnOnce(&str) -> Result<Decimal, NumberError>,
     ) -> Result<Option<Decimal>, Diagnostic> {
-        self.get(column).map(parse).transpose().map_err(|error| {
-            let text = excerpt(self.text(column), 40);
-            let message = format!("`{text}` in column `{}` {error}", self.sheet.columns()[column]);
-            self.error(column, message).with_help(error.help())
+        let Some(text) = self.get(column) else { return Ok(None) };
+        let refuse = |fault: &dyn Display, help: &str| {
+            let (text, name) = (excerpt(text, 40), &self.sheet.columns()[column]);
+            self.error(column, format!("`{text}` in column `{name}` {fault}")).with_help(help)
+        };
+        let separator = self.sheet.separator();
+        let clear = match (doubtful_mark(text), self.sheet.header.marks[column], separator) {
+            (Some(mark), Some(usual), Some(_)) if mark == usual => text.replace(',', ".").into(),
+            (Some(mark), Some(_), Some(_)) => text.replace(mark, "").into(),
+            // A workbook's true numbers have a point, whatever its texts have.
+            (Some('.'), Some(','), None) | (Some('.'), None, Some(b';')) => {
+                let fault = "could have a decimal point or a thousands separator";
+                return Err(refuse(&fault, "remove a separator, or add a 0 after the decimals"));
+            }
+            _ => Cow::from(text),
+        };
+        parse(&clear).map(Some).map_err(|error| refuse(&error, error.help()))
+    }
+
+    /// A cell that holds just what the next rows would, if a stray quote had joined them to it.
+    pub fn swallower(self) -> Option<usize> {
+        let separator = char::from(self.sheet.separator()?);
+        let per_row = self.sheet.columns().len() - 1;
+        self.cells.as_slice().contains('\n').then_some(())?;
+        self.cells.iter().position(|cell| {
+            let breaks = cell.matches('\n').count();
+            breaks > 0 && cell.matches(separator).count() == breaks * per_row
         })
     }
 
@@ -51,27 +79,4 @@ impl<'s> Row<'s> {
     pub fn error(self, column: usize, message: impl Into<String>) -> Diagnostic {
         Diagnostic::error(message).at(self.place(column))
     }
-}
-
-/// A number as a spreadsheet shows it: also `1.234,5`, `1,234.5`, `1 234` and `12 €`.
-pub(crate) fn decimal(text: &str) -> Result<Decimal, NumberError> {
-    number::decimal(text).or_else(|error| {
-        let bare = text.replacen(['$', '€', '£', '¥'], "", 1);
-        match ungrouped(bare.trim()) {
-            Some(digits) if error == NumberError::Malformed => number::decimal(&digits),
-            _ if bare != text => number::decimal(bare.trim()),
-            _ => Err(error),
-        }
-    })
-}
-
-/// Without its thousands separators, where they cannot be anything else.
-fn ungrouped(text: &str) -> Option<String> {
-    let is_mark = |c: char| matches!(c, ',' | '.' | '\'' | '’') || c.is_whitespace();
-    let separator = text.chars().find(|&c| is_mark(c))?;
-    let (whole, fraction) = text.split_once(|c| is_mark(c) && c != separator).unwrap_or((text, ""));
-    let groups: Vec<_> = whole.split(separator).collect();
-    let is_clear = groups.len() > 2 || !fraction.is_empty() || !matches!(separator, ',' | '.');
-    let is_grouped = groups[1..].iter().all(|group| group.len() == 3);
-    (is_clear && is_grouped).then(|| format!("{}.{fraction}", groups.concat()))
 }

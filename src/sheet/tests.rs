@@ -96,3 +96,15 @@ fn thousands_separators_are_read_where_they_can_be_nothing_else() {
     assert_eq!(decimal("$1,234"), Err(NumberError::AmbiguousComma));
     assert_eq!(decimal("1,23.4"), Err(NumberError::Malformed));
 }
+
+#[test]
+fn a_mark_before_three_digits_is_read_as_its_column_shows() {
+    let first = |text: &str| rows(format!("event;impact\n{text}")).map(|mut rows| rows.remove(0));
+    assert_eq!(first("a;25.000\nb;0,25").unwrap(), "2 a 25000");
+    assert_eq!(first("a;25,125\nb;1.000.000").unwrap(), "2 a 25.125");
+    assert_eq!(first("a;25,000\nb;0.25").unwrap(), "2 a 25000");
+    assert_eq!(first("a;25.125\nb;1,234.5").unwrap(), "2 a 25.125");
+    for text in ["a;25.000\nb;3", "a;25,000\nb;3", "a;25.000\nb;0,5\nc;0.5"] {
+        assert!(first(text).unwrap_err().message().contains("or a thousands separator"), "{text}");
+    }
+}

@@ -11,11 +11,9 @@ use zip::ZipArchive;
 
 use super::header::{FIRST_ROWS, Header};
 use super::input::Unpacked;
-use super::{Input, Visit};
+use super::{Input, MOST_COLUMNS, Visit};
 use crate::diagnostic::{Diagnostic, some_of};
 
-/// Excel's own limit.
-const MOST_COLUMNS: usize = 1 << 14;
 /// A workbook's texts are held in memory.
 const MOST_BYTES: u64 = 2 << 30;
 

@@ -1,0 +1,65 @@
+//! What is noted while a log is read, to warn of it afterwards.
+
+use foldhash::HashMap;
+use indexmap::IndexSet;
+
+use super::source::Record;
+use crate::diagnostic::{Diagnostic, Location, counted, excerpt, some_of};
+
+/// How many of a column's values are remembered for a message.
+const MOST_SEEN: usize = 1000;
+
+/// Rows with one fault: how many, and the first.
+#[derive(Default)]
+pub(super) struct Faults(pub usize, Option<Location>);
+
+impl Faults {
+    pub fn add(&mut self, record: Record, column: usize) {
+        self.0 += 1;
+        self.1.get_or_insert_with(|| record.place(column));
+    }
+
+    pub fn warning(&self, what: &str) -> Option<Diagnostic> {
+        let message = format!("{what}: {}, the first of them here", counted(self.0, "row"));
+        Some(Diagnostic::warning(message).at(self.1.clone()?))
+    }
+}
+
+/// A column's number, and some of its values.
+pub(super) struct Watched(pub usize, pub IndexSet<String>);
+
+impl Watched {
+    pub fn text<'r>(&mut self, record: Record<'r>, remember: bool) -> &'r str {
+        let text = record.text(self.0);
+        if remember && !text.is_empty() && self.1.len() < MOST_SEEN && !self.1.contains(text) {
+            self.1.insert(excerpt(text, 100));
+        }
+        text
+    }
+}
+
+/// Process logs may have a row for an activity's start, and another for its end.
+pub(super) fn counted_twice(column: &str, stages: &IndexSet<String>) -> Option<Diagnostic> {
+    let end = stages.iter().find(|stage| stage.eq_ignore_ascii_case("complete"));
+    let (all, end) = (some_of(stages, stages.len()), end.or(stages.first())?);
+    let warning = Diagnostic::warning(format!("an activity counts at each of {all}"));
+    let help = format!("to count it once, add `--where {column}={end}`");
+    (stages.len() > 1).then(|| warning.with_help(help))
+}
+
+/// Names go to the system under test as they are, so near twins are pointed out but not merged.
+pub(super) fn look_alike(events: impl Iterator<Item = impl AsRef<str>>) -> Option<Diagnostic> {
+    let mut seen = HashMap::default();
+    let twins: Vec<_> = events
+        .filter_map(|event| {
+            let event = event.as_ref();
+            let words = event.trim_end_matches('.').split(|c: char| c.is_whitespace() || c == '_');
+            let folded = words.collect::<String>().to_lowercase();
+            Some(format!("`{}` and `{event}`", seen.insert(folded, event.to_owned())?))
+        })
+        .collect();
+    let message = format!("{} count as different events", twins.first()?);
+    let more = format!("{message}, as do {}", counted(twins.len() - 1, "more such pair"));
+    let warning = Diagnostic::warning(if twins.len() > 1 { more } else { message });
+    Some(warning.with_help("if they are one, spell them alike in the log"))
+}
