@@ -151,9 +151,9 @@ impl<'l> Tally<'l> {
     }
 
     fn add_state(&mut self, wanted: &str) -> usize {
-        // YAML has no keys of over 1,024 characters, and ids must not start with `tag:`.
+        // YAML's keys have at most 1,024 characters, its `<<` merges, and no id starts with `tag:`.
         let mut name = excerpt(wanted, 150);
-        if wanted.starts_with("tag:") || self.taken.contains(&name) {
+        if wanted.starts_with("tag:") || wanted == "<<" || self.taken.contains(&name) {
             name.insert_str(0, "after ");
         }
         let (stem, mut number) = (name.clone(), 1);

@@ -25,7 +25,7 @@ impl Draft<'_> {
                 let Some(event) = transition.event else { continue };
                 match (impacts.of(tally.log, event), item.get("impact")) {
                     (Some(impact), None) if !has_utility => {
-                        drop(item.set("impact", impact, &["to"]))
+                        item.set("impact", impact, &["to"]);
                     }
                     (Some(impact), written)
                         if written.is_none_or(|it| it.value != impact.value) =>

@@ -23,6 +23,15 @@ pub(super) struct Draft<'d> {
     pub overruled: Vec<&'d str>,
 }
 
+/// An event that is ready to be written.
+struct Exit {
+    item: Item,
+    /// `None` for an unknown class.
+    to: Option<usize>,
+    /// Its place among the old model's events, if it is one of them.
+    old: Option<usize>,
+}
+
 impl<'d> Draft<'d> {
     pub fn new(
         tally: &'d Tally,
@@ -52,33 +61,28 @@ impl<'d> Draft<'d> {
     }
 
     /// A state's kept events, with its unknown class last.
-    fn take_exits(&mut self, state: usize) -> Vec<(Option<usize>, Item)> {
-        let is_unknown = |exit: usize| {
-            self.old
-                .is_some_and(|it| exit < it.events().len() && it.event(EventId::new(exit)).unknown)
-        };
+    fn take_exits(&mut self, state: usize) -> Vec<Exit> {
         let (mut exits, mut unknown) = (Vec::new(), None);
         for &exit in self.estimate.exits[state].iter().flatten() {
             let item = self.events.remove(&exit).unwrap_or_default();
-            match is_unknown(exit) {
-                true => unknown = Some(item),
-                false => exits.push((Some(self.tally.transitions[exit].to), item)),
+            let model = self.old.filter(|model| exit < model.events().len());
+            let (to, old) = (Some(self.tally.transitions[exit].to), model.map(|_| exit));
+            match model.is_some_and(|model| model.event(EventId::new(exit)).unknown) {
+                true => unknown = Some(Exit { item, to: None, old }),
+                false => exits.push(Exit { item, to, old }),
             }
         }
         let count = self.estimate.unknown[state];
         if self.tally.is_seen(state) && (count > 0 || unknown.is_some()) {
-            let class =
-                unknown.get_or_insert_with(|| Item::map([("unknown", Item::literal(true))]));
+            let item = Item::map([("unknown", Item::literal(true))]);
+            let class = &mut unknown.get_or_insert(Exit { item, to: None, old: None }).item;
             set_count(class, count);
             // Its name is `unknown` by default, and a log's event may be called so too.
-            let is_taken = |name: &String| exits.iter().any(|(_, it)| name_of(it) == name);
-            let mut names =
-                std::iter::successors(Some(name_of(class).to_owned()), |it| Some(format!("{it}?")));
-            if let Some(name) = names.find(|it| !is_taken(it)).filter(|it| it != name_of(class)) {
-                class.set("event", Item::text(name), &[]);
+            while exits.iter().any(|exit| name_of(&exit.item) == name_of(class)) {
+                class.set("event", Item::text(format!("{}?", name_of(class))), &[]);
             }
         }
-        exits.extend(unknown.map(|class| (None, class)));
+        exits.extend(unknown);
         exits
     }
 
@@ -101,7 +105,7 @@ impl<'d> Draft<'d> {
         for state in order {
             let (mut item, exits) = (old.next().unwrap_or_default(), self.take_exits(state));
             self.set_stop(state, &mut item, !exits.is_empty());
-            set_events(&mut item, exits.into_iter().map(|(_, event)| event).collect());
+            set_events(&mut item, exits.into_iter().map(|exit| exit.item).collect());
             states.push((tally.states[state].name.clone(), item));
         }
         self.file.set("start", Item::text(&tally.states[tally.start].name), &["states"]);

@@ -2,7 +2,7 @@
 
 use foldhash::HashSet;
 
-use super::{Draft, name_of, set_events};
+use super::{Draft, Exit, name_of, set_events};
 use crate::learn::file::{Item, Value};
 
 /// A deeper tree is written flat, since the parsers limit nesting.
@@ -13,7 +13,7 @@ impl Draft<'_> {
         let mut root = self.file.get("root").cloned().unwrap_or_default();
         let mut ids = Ids::of(self.events.values().chain([&root]));
         let mut exits = self.take_exits(self.tally.start);
-        for (_, event) in &mut exits {
+        for Exit { item: event, .. } in &mut exits {
             // Default ids would be reserved words.
             if name_of(event) == "all" || name_of(event).starts_with("tag:") {
                 ids.give(event);
@@ -32,8 +32,8 @@ impl Draft<'_> {
         self.file
     }
 
-    fn nested(&mut self, exits: Vec<(Option<usize>, Item)>) -> Vec<Item> {
-        let nest = |(to, mut event): (Option<usize>, Item)| {
+    fn nested(&mut self, exits: Vec<Exit>) -> Vec<Item> {
+        let nest = |Exit { item: mut event, to, .. }| {
             if let Some(state) = to {
                 let exits = self.take_exits(state);
                 self.set_stop(state, &mut event, !exits.is_empty());
@@ -44,23 +44,24 @@ impl Draft<'_> {
         exits.into_iter().map(nest).collect()
     }
 
-    fn flat(&mut self, mut pending: Vec<(Option<usize>, Item)>, ids: &mut Ids) -> Vec<Item> {
+    fn flat(&mut self, mut pending: Vec<Exit>, ids: &mut Ids) -> Vec<Item> {
         let mut nodes = Vec::new();
         pending.reverse();
-        while let Some((to, mut event)) = pending.pop() {
+        while let Some(Exit { item: mut event, to, old }) = pending.pop() {
             let exits = to.map(|state| self.take_exits(state)).unwrap_or_default();
             to.into_iter().for_each(|state| self.set_stop(state, &mut event, !exits.is_empty()));
             event.remove("events");
             // A deep node's default id would be its whole path, but one that a person knows stays.
             let keeps_default = self.is_flat && exits.is_empty();
             let id = if keeps_default { Item::default() } else { ids.give(&mut event) };
-            for (to, mut child) in exits.into_iter().rev() {
-                child.set("parent", id.clone(), &["event", "unknown"]);
-                pending.push((to, child));
+            for mut child in exits.into_iter().rev() {
+                child.item.set("parent", id.clone(), &["event", "unknown"]);
+                pending.push(child);
             }
-            nodes.push(event);
+            nodes.push((old.unwrap_or(usize::MAX), event));
         }
-        nodes
+        nodes.sort_by_key(|&(old, _)| old);
+        nodes.into_iter().map(|(_, event)| event).collect()
     }
 }
 
