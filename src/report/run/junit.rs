@@ -1,5 +1,6 @@
 //! A run as JUnit XML, with a test case for each case.
 
+use std::collections::BTreeSet;
 use std::fmt::Write;
 
 use foldhash::HashMap;
@@ -7,7 +8,7 @@ use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
 use super::troubles;
 use crate::diagnostic::Diagnostic;
-use crate::evidence::{Repeats, Results, Verdict};
+use crate::evidence::{Repeats, Results, StepResult, Verdict};
 use crate::suite::Case;
 
 /// `cases` are all that the run was to have, so that a missing one shows as an error.
@@ -25,6 +26,9 @@ pub(crate) fn junit(
             executions.filter(|it| it.0.len() >= repeats || it.verdict() != Verdict::Passed);
         let mut test = TestCase::new(case.id.as_str(), whole.map_or_else(unfinished, status));
         test.set_classname(name);
+        for number in executions.map(first_failures).unwrap_or_default() {
+            test.add_property(("failed_step".to_owned(), number.to_string()));
+        }
         test.time = executions.and_then(|it| it.0.iter().map(|execution| execution.took).sum());
         suite.add_test_case(test);
     }
@@ -34,6 +38,12 @@ pub(crate) fn junit(
     report
         .to_string()
         .map_err(|error| Diagnostic::error(format!("cannot write JUnit XML: {error}")))
+}
+
+/// The step at which each execution went wrong, so that `status --junit` can credit those before.
+fn first_failures(case: Repeats) -> BTreeSet<usize> {
+    let went_wrong = |step: &StepResult| matches!(step.verdict, Verdict::Failed | Verdict::Error);
+    case.0.iter().filter_map(|it| Some(it.steps.iter().position(went_wrong)? + 1)).collect()
 }
 
 fn unfinished() -> TestCaseStatus {
