@@ -6,11 +6,13 @@ use super::args::MeasureArg;
 use super::console;
 use super::evidence::EvidenceArgs;
 use super::exit::{Exit, Failure, Outcome};
+use super::goals::DrawArgs;
 use super::kind::Loaded;
 use super::output::Destination;
 use super::request::{ConstraintArgs, GoalArgs};
 use crate::diagnostic::{Diagnostic, Error, counted};
 use crate::evidence::Results;
+use crate::goals::Spec;
 use crate::model::Model;
 use crate::picture::Diagram;
 use crate::report::{DdTree, FileKind, Posters, Scene};
@@ -30,6 +32,7 @@ const LEGIBLE: usize = 300;
 #[command(after_help = "Examples:
   scentree draw model.yaml --target 80% -o model.svg
   scentree draw suite.yaml --results results.json --review -o suite.svg
+  scentree draw goals.xml --trace trace.jsonl -o goals.svg
   scentree draw suite.yaml --posters posters --max-nodes 100")]
 #[command(group = clap::ArgGroup::new("destination").required(true))]
 pub(super) struct Args {
@@ -59,6 +62,8 @@ pub(super) struct Args {
     goal: GoalArgs,
     #[command(flatten)]
     constraints: ConstraintArgs,
+    #[command(flatten)]
+    goals: DrawArgs,
 }
 
 pub(super) fn execute(args: &Args) -> Outcome {
@@ -67,6 +72,10 @@ pub(super) fn execute(args: &Args) -> Outcome {
     };
     let kind = args.output.as_deref().map(check).transpose()?;
     let diagram = match Loaded::any(&args.file)? {
+        Loaded::Goals(spec) => args.draw_goals(&spec)?,
+        _ if args.goals.is_given() => {
+            return Err(misplaced("`--plan` and `--oracle` are", "a goal specification").into());
+        }
         Loaded::Model(model) => args.draw_model(&model, kind)?,
         Loaded::Suite(mut suite) => {
             suite.name = suite.name.or(args.file.file_stem().map(|it| it.display().to_string()));
@@ -147,6 +156,19 @@ impl Args {
         let tree = DdTree::new(suite, &results, reviews.as_ref());
         console::warn(tree.warning().as_slice());
         Ok(tree.diagram())
+    }
+
+    fn draw_goals(&self, spec: &Spec) -> Result<Diagram, Failure> {
+        let is_planned = self.goal.is_given() || self.constraints.is_given();
+        let is_split = self.posters.is_some() || self.max_nodes.is_some();
+        if is_planned || is_split || self.measure.measure.is_some() || self.review.is_some() {
+            let flags = "the flags of `plan`, posters and reviews are";
+            return Err(misplaced(flags, "a model or a suite").into());
+        }
+        let traces = self.evidence.only_traces();
+        let traces =
+            traces.ok_or_else(|| misplaced("evidence other than `--trace` is", "a model"))?;
+        self.goals.diagram(spec, traces, self.evidence.log_args())
     }
 
     fn save_posters(&self, diagram: &Diagram, folder: &Path) -> Result<(), Error> {

@@ -84,6 +84,11 @@ impl EvidenceArgs {
         &self.results
     }
 
+    /// The files of `--trace`, if no other evidence is given.
+    pub fn only_traces(&self) -> Option<&[PathBuf]> {
+        (self.assume.is_empty() && self.files().count() == self.trace.len()).then_some(&self.trace)
+    }
+
     /// Whether no flag but `--results` is given.
     pub fn is_only_results(&self) -> bool {
         self.assume.is_empty() && self.files().count() == self.results.len()

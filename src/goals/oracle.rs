@@ -17,6 +17,15 @@ pub(crate) enum Moment {
     Post,
 }
 
+impl Moment {
+    pub fn noun(self) -> &'static str {
+        match self {
+            Self::Pre => "precondition",
+            Self::Post => "postcondition",
+        }
+    }
+}
+
 /// Nothing if there was nothing to check, and otherwise any objection.
 pub(super) type Opinion = Option<Result<(), String>>;
 

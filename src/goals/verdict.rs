@@ -77,8 +77,8 @@ pub(crate) struct Outcome {
 
 impl Failure {
     /// Such as "the postcondition of `Pay` (goal 3)".
-    pub fn subject(&self, spec: &Spec) -> String {
-        let kind = if self.condition == Moment::Pre { "precondition" } else { "postcondition" };
+    pub(super) fn subject(&self, spec: &Spec) -> String {
+        let kind = self.condition.noun();
         let place =
             self.position.map_or("the result".into(), |position| format!("goal {position}"));
         format!("the {kind} of `{}` ({place})", spec.name_of(self.goal))

@@ -19,7 +19,7 @@ use crate::run::Process;
 #[command(after_help = "Examples:
   scentree goals verify atm.xml trace.jsonl
   scentree goals verify atm.xml usage.csv --session case --event activity
-  scentree goals verify game.yaml --cmd 'python3 game.py' --oracle 'python3 oracle.py'")]
+  scentree goals verify game.yaml --cmd ./game --oracle ./referee")]
 pub(super) struct Args {
     /// GoalML, or the same in YAML or JSON
     spec: PathBuf,

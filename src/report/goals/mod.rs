@@ -104,7 +104,11 @@ impl<'r> GoalsReport<'r> {
         let columns = [("name", "Goal"), ("status", "Status"), ("satisfied_in", "Satisfied in")];
         let goals: Vec<_> = self.spec.upwards.iter().rev().copied().filter(is_telling).collect();
         let rows = goals.iter().map(|&goal| cells(self.goal(goal)));
-        (1..=MOST_GOALS).contains(&goals.len()).then(|| Block::Table(Table::new(columns, rows)))
+        match goals.len() {
+            0 => None,
+            1..=MOST_GOALS => Some(Block::Table(Table::new(columns, rows))),
+            _ => Some(Block::Text("`--format json` has the status of each goal.".into())),
+        }
     }
 
     fn summary(&self) -> Block {

@@ -23,10 +23,13 @@ pub(super) fn blocks(spec: &Spec, outcome: &Outcome) -> impl Iterator<Item = Blo
         items: way(spec, outcome),
         closing: None,
     });
-    let item = |failure: &Failure| Item {
-        number: None,
-        text: failure.subject(spec),
-        details: vec![("fails", failure.reason.replace("; ", "\n"))],
+    let item = |failure: &Failure| {
+        let whole = if failure.position.is_none() { " (the result)" } else { "" };
+        Item {
+            number: failure.position,
+            text: format!("{}{whole}", spec.name_of(failure.goal)),
+            details: vec![(failure.condition.noun(), failure.reason.replace("; ", "\n"))],
+        }
     };
     let more = outcome.failure_count - outcome.failures.len();
     let failures = (outcome.failure_count > 0).then(|| Block::List {

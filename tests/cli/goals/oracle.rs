@@ -147,3 +147,18 @@ fn an_oracle_is_told_the_events_and_asked_about_the_goals() {
     ask("echo gone >&2").exits(3).says("the oracle ended without a reply").says("gone");
     ask(r#"while read -r _; do echo '{"ok":false}'; done"#).exits(3).says("`holds`");
 }
+
+#[test]
+fn draw_colours_the_goal_graph_by_a_trace() {
+    let folder = shop();
+    verify(&folder, "shop.yaml", &sale(["pick pay", ""], 5, "cash"));
+    folder.run("draw shop.yaml --trace trace.jsonl -o g.dot").exits(0).says("6 nodes");
+    let dot = folder.read("g.dot");
+    for heading in ["✓ Fill", "✓ pick", "✗ Settle", "✗ pay", "✗ Sell", "· thank"] {
+        assert!(dot.contains(heading), "no {heading} in {dot}");
+    }
+    assert_eq!(dot.matches("->").count(), 5);
+    folder.run("draw shop.yaml -o plain.svg").exits(0);
+    assert!(!folder.read("plain.svg").contains('✓'));
+    folder.run("draw shop.yaml --oracle x -o g.svg").exits(2).says("--trace");
+}
