@@ -142,7 +142,7 @@ impl<'w> Walk<'w> {
         let horizon = if model.is_tree { usize::MAX } else { model.limits.horizon as usize };
         let (mut states, mut place) = (vec![model.start], Some(scenarios.start()));
         let (mut events, mut is_modelled, mut is_all_tested) = (Vec::new(), true, true);
-        for (index, &Step { event, .. }) in steps.iter().enumerate() {
+        for (index, &Step { event }) in steps.iter().enumerate() {
             events.clear();
             events.extend(states.iter().filter_map(|&it| self.exits.get(&(it, event))).flatten());
             let node = |id| self.nodes.get(&(place.filter(|_| is_unfolded), id)).copied();

@@ -111,7 +111,7 @@ impl<'l> Tally<'l> {
 
     fn walk(&mut self, steps: &[Step]) {
         let mut state = self.start;
-        for (index, &Step { event, .. }) in steps.iter().enumerate() {
+        for (index, &Step { event }) in steps.iter().enumerate() {
             let transition = match self.steps.get(&(state, event)) {
                 Some(&known) => known,
                 None if self.transitions.len() > MOST_TRANSITIONS => return,

@@ -125,7 +125,7 @@ impl<'s> Pass<'s> {
             self.events[event].add_exchange(record.text(sent), reply);
         }
         let time = self.time(record, session)?;
-        let step = Step { event: event as u32, line: record.line().try_into().unwrap_or(u32::MAX) };
+        let step = Step { event: event as u32 };
         self.rows.push(Row { session: session as u32, time, step }).map_err(|error| no_room(&error))
     }
 

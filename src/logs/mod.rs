@@ -32,7 +32,7 @@ pub(crate) use self::time::DateOrder;
 use self::time::Time;
 pub(crate) use self::values::Sample;
 use self::values::Values;
-use crate::diagnostic::{Diagnostic, Location, counted};
+use crate::diagnostic::{Diagnostic, counted};
 use crate::files;
 
 /// An event's number among [`Log::events`].
@@ -41,8 +41,6 @@ pub(crate) type EventIndex = u32;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Step {
     pub event: EventIndex,
-    /// For [`Log::place`].
-    pub line: u32,
 }
 
 #[derive(Clone, Copy)]
@@ -134,14 +132,6 @@ impl Log {
         is_late
     }
 
-    pub fn label(&self) -> &str {
-        &self.label
-    }
-
-    pub fn place(&self, step: Step) -> Location {
-        Location { file: self.label.clone(), position: Some((step.line as usize, 1)) }
-    }
-
     /// The names of the session, event and time columns.
     pub fn columns(&self) -> (&str, &str, Option<&str>) {
         (&self.columns.session, &self.columns.event, self.columns.time.as_deref())
@@ -168,5 +158,5 @@ impl Log {
 fn no_room(error: &std::io::Error) -> Diagnostic {
     let cause = files::cause(error);
     Diagnostic::error(format!("cannot sort the log in a temporary file: {cause}"))
-        .with_help("set TMPDIR to a folder with room for 24 bytes a row")
+        .with_help("set TMPDIR to a folder with room for 20 bytes a row")
 }

@@ -11,7 +11,7 @@ use super::{Step, Time};
 /// The rows that are sorted in memory at once, and those read back from a run at once.
 const RUN: usize = if cfg!(test) { 7 } else { 1 << 18 };
 const BLOCK: usize = if cfg!(test) { 3 } else { 1 << 10 };
-const ROW_BYTES: usize = 24;
+const ROW_BYTES: usize = 20;
 
 #[derive(Clone, Copy)]
 pub(super) struct Row {
@@ -25,16 +25,16 @@ impl Row {
         (self.session, self.time)
     }
 
-    fn to_words(self) -> [u32; 6] {
+    fn to_words(self) -> [u32; 5] {
         let Self { session, time: Time { whole, billionths }, step } = self;
-        [session, (whole >> 32) as u32, whole as u32, billionths, step.event, step.line]
+        [session, (whole >> 32) as u32, whole as u32, billionths, step.event]
     }
 
     fn from_bytes(bytes: &[u8; ROW_BYTES]) -> Self {
         let word = |index| u32::from_ne_bytes(bytes.as_chunks().0[index]);
-        let [session, high, low, billionths, event, line] = std::array::from_fn(word);
+        let [session, high, low, billionths, event] = std::array::from_fn(word);
         let whole = i64::from(high) << 32 | i64::from(low);
-        Self { session, time: Time { whole, billionths }, step: Step { event, line } }
+        Self { session, time: Time { whole, billionths }, step: Step { event } }
     }
 }
 

@@ -66,13 +66,6 @@ impl<'r> Record<'r> {
         }
     }
 
-    pub fn line(self) -> usize {
-        match self {
-            Self::Row(row) => row.line(),
-            Self::Entry(_, line, _) => line,
-        }
-    }
-
     pub fn place(self, column: usize) -> Location {
         match self {
             Self::Row(row) => row.place(column),
