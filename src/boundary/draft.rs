@@ -10,9 +10,6 @@ use super::selection::Selection;
 use super::state::States;
 use super::theory::Theory;
 
-/// The drafts that the search may try for one class.
-const MOST_DRAFTS: usize = 500;
-
 #[derive(Clone)]
 enum Demand<'t> {
     /// The tuple is in one of these states in this predicate.
@@ -93,7 +90,7 @@ impl<'t> Draft<'t> {
     /// Depth first. The newest demand is served first, since older ones are waiting for it.
     pub fn complete(self, fuel: &Fuel) -> Option<Scenario> {
         let mut drafts = vec![self];
-        for _ in 0..MOST_DRAFTS {
+        loop {
             let draft = drafts.pop().filter(|it| fuel.spend(40 * it.scenario.objects.len()))?;
             let evaluator =
                 Evaluator { theory: draft.theory, scenario: &draft.scenario, fuel, is_open: false };
@@ -103,7 +100,6 @@ impl<'t> Draft<'t> {
                 drafts.extend(draft.remedies(newest, evaluator).into_iter().rev());
             }
         }
-        None
     }
 
     /// The drafts that each take a step towards meeting the demand.

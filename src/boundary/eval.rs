@@ -31,6 +31,14 @@ impl Fuel {
         self.0.get() > 0
     }
 
+    /// Lets a task that may fail have at most `steps`. Its result counts only if they sufficed.
+    pub(super) fn allow<T>(&self, steps: u64, task: impl FnOnce(&Self) -> Option<T>) -> Option<T> {
+        let part = Self(Cell::new(steps));
+        let result = task(&part).filter(|_| part.spend(0));
+        self.spend((steps - part.0.get()) as usize);
+        result
+    }
+
     pub(super) fn check(&self, help: &str) -> Result<(), Diagnostic> {
         let message = || format!("this takes more than {} million steps", Self::STEPS / 1_000_000);
         if self.spend(0) { Ok(()) } else { Err(Diagnostic::error(message()).with_help(help)) }

@@ -21,7 +21,7 @@ pub(super) const TOO_MUCH: &str = "take one constraint at a time with `--only`, 
 
 pub(super) struct Test {
     pub id: String,
-    description: String,
+    pub description: String,
     pub subject: usize,
     pub question: Question,
     pub scenario: Scenario,

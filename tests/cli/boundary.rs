@@ -1,1 +1,0 @@
-//! `scentree boundary`

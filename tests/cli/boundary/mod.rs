@@ -1,0 +1,10 @@
+mod generating;
+mod mistakes;
+mod networks;
+mod reasoning;
+
+use crate::support::Folder;
+
+fn examples() -> Folder {
+    Folder::with_example("boundary")
+}
