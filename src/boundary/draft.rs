@@ -27,7 +27,7 @@ pub(super) struct Draft<'t> {
 
 impl<'t> Draft<'t> {
     pub fn new(theory: &'t Theory) -> Self {
-        Self { theory, scenario: Scenario::new(), demands: Vec::new() }
+        Self { theory, scenario: Scenario::default(), demands: Vec::new() }
     }
 
     pub fn new_candidate(&mut self, selection: &Selection) -> Tuple {

@@ -3,7 +3,6 @@
 use std::cell::Cell;
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
-use std::ops::Bound;
 
 use super::condition::{Clause, Condition};
 use super::scenario::{Object, Scenario, Tuple};
@@ -252,9 +251,7 @@ impl Evaluator<'_> {
         };
         if let Some((predicate, states)) = next.tested() {
             if self.is_listed(next, reading) {
-                let known = next.variables.iter().take_while(|&&it| binding.has(it)).count();
-                let prefix = binding.tuple(&next.variables[..known]);
-                return self.stated_with(predicate, &prefix).any(|(tuple, &state)| {
+                return self.stated_for(next, predicate, binding).any(|(tuple, state)| {
                     !self.fuel.spend(1) || reading.accepts(states, state) && go_on(tuple)
                 });
             }
@@ -278,14 +275,15 @@ impl Evaluator<'_> {
         })
     }
 
-    pub fn stated_with(
+    /// The stated tuples that may fit a condition.
+    pub fn stated_for(
         &self,
+        condition: &Condition<usize>,
         predicate: usize,
-        prefix: &[Object],
-    ) -> impl Iterator<Item = (&Tuple, &State)> {
-        let from = (Bound::Included(prefix), Bound::Unbounded);
-        let tuples = self.scenario.stated.get(&predicate).map(|it| it.range::<[Object], _>(from));
-        tuples.into_iter().flatten().take_while(move |(tuple, _)| tuple.starts_with(prefix))
+        binding: Binding,
+    ) -> impl Iterator<Item = (&Tuple, State)> {
+        let objects = condition.variables.iter().map(|&variable| binding.0[variable]);
+        self.scenario.tuples(predicate, objects.enumerate().find(|&(_, it)| it != UNBOUND))
     }
 
     /// Binds those of the variables that are free, in every way.

@@ -29,8 +29,16 @@ const THEORY_KEYS: [&str; 3] = ["relations", "constraints", "sets"];
 
 impl Spec {
     /// A YAML or JSON file with one of these keys is of this kind.
-    pub const KEYS: &[&str] =
-        &["relations", "constraints", "calculus", "algebra", "objects", "holds", "not_holds"];
+    pub const KEYS: &[&str] = &[
+        "relations",
+        "constraints",
+        "calculus",
+        "algebra",
+        "objects",
+        "holds",
+        "not_holds",
+        "not holds",
+    ];
 
     /// A network may have `nodes`, as a model may. These tell the two apart.
     pub const NETWORK_KEYS: [&str; 2] = ["calculus", "algebra"];

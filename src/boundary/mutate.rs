@@ -80,7 +80,7 @@ fn each_mutant(
         };
         for (operator, target, written) in variants(&original.written, &theory.predicates) {
             let Ok(selection) = Selection::new(written) else { continue };
-            let target = if original.is_plain { target.replace("exists", "") } else { target };
+            let target = if original.is_plain { target.replacen("exists", "", 1) } else { target };
             put(&mut mutant, unit.question, selection);
             visit(operator, format!("{prefix}{target}"), &mutant);
         }

@@ -35,7 +35,8 @@ pub(super) fn prototype(
     fuel: &Fuel,
 ) -> Option<Prototype> {
     let mut draft = Draft::new(theory);
-    let (mut memberships, mut candidates, mut groups) = (Scenario::new(), Vec::new(), Vec::new());
+    let (mut memberships, mut candidates, mut groups) =
+        (Scenario::default(), Vec::new(), Vec::new());
     let selections = || parts.iter().map(|(matrix, _)| matrix.selection);
     let lead = selections().find(|it| !it.is_plain).or(selections().next())?;
     let mut shared = Vec::<Tuple>::new();

@@ -24,7 +24,8 @@ pub(super) fn prune(
     let objects: Vec<_> = (0..names.len() as Object).collect();
     let Some(binding) = Binding::EMPTY.with(&variables, &objects) else { return };
     for at in 0..matrix.rows.len() {
-        let mut part = Scenario { objects: names.iter().cloned().collect(), ..Scenario::new() };
+        let mut part = Scenario::default();
+        part.objects.extend(names.iter().cloned());
         for fact in matrix.facts(&matrix.rows[at], binding) {
             part.set(fact);
         }

@@ -187,10 +187,12 @@ fn selection(node: Node, predicates: &[Predicate]) -> Option<Selection> {
     if node.document().error_count() > errors {
         return None;
     }
+    let selection = at(node, Selection::new(written))?;
+    let written = &selection.written;
     for (node, clause) in [(exists, &written.exists), (not_exists, &written.not_exists)] {
-        node.into_iter().for_each(|node| doubt_given(node, clause, &written));
+        node.into_iter().for_each(|node| doubt_given(node, clause, written));
     }
-    at(node, Selection::new(written))
+    Some(selection)
 }
 
 /// `not exists: warm-(Z)` beside `given: light(Y)` is lawful, but hardly what was meant.

@@ -56,6 +56,10 @@ impl Reasoning {
                 let outcomes = BTreeSet::from_iter(order).into_iter().map(judge).collect();
                 return Self { scenario, moves, outcomes };
             };
+            if scenario.is_indexed() {
+                // The moves drop the index, and the next round builds it again.
+                fuel.spend(4 * scenario.facts().count());
+            }
             for step in forced {
                 let before = scenario.get(step.fact.predicate, &step.fact.tuple);
                 if before.is_none_or(|state| state == State::Indefinite) {

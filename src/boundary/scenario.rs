@@ -1,7 +1,9 @@
 //! Scenarios: objects, and the state of each of their tuples in each relation.
 
+use std::cell::OnceCell;
 use std::collections::BTreeMap;
 
+use foldhash::HashMap;
 use indexmap::IndexSet;
 use serde_json::{Value, json};
 
@@ -22,22 +24,22 @@ pub(crate) struct Fact {
     pub state: State,
 }
 
-#[derive(Clone, Debug)]
+/// By predicate, place in the tuple, and the object there.
+type Index = HashMap<(usize, usize, Object), Vec<(Tuple, State)>>;
+
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Scenario {
     pub(super) objects: IndexSet<String>,
     /// By predicate and tuple.
-    pub(super) stated: BTreeMap<usize, BTreeMap<Tuple, State>>,
+    stated: BTreeMap<usize, BTreeMap<Tuple, State>>,
     /// The state of a relation's other tuples, where that is not indefinite.
     pub(super) otherwise: BTreeMap<usize, State>,
+    index: OnceCell<Index>,
 }
 
 impl Scenario {
     pub(super) const KEYS: [&str; 6] =
         ["objects", "holds", "not_holds", "indefinite", "not_applicable", "otherwise"];
-
-    pub(super) fn new() -> Self {
-        Self { objects: IndexSet::new(), stated: BTreeMap::new(), otherwise: BTreeMap::new() }
-    }
 
     pub(super) fn get(&self, predicate: usize, tuple: &[Object]) -> Option<State> {
         self.stated.get(&predicate)?.get(tuple).copied()
@@ -45,7 +47,43 @@ impl Scenario {
 
     /// States a fact, and returns what was stated of its tuple before.
     pub(super) fn set(&mut self, fact: Fact) -> Option<State> {
+        self.index.take();
         self.stated.entry(fact.predicate).or_default().insert(fact.tuple, fact.state)
+    }
+
+    /// The stated tuples of a predicate: all, or at least those with this object at this place.
+    pub(super) fn tuples(
+        &self,
+        predicate: usize,
+        known: Option<(usize, Object)>,
+    ) -> impl Iterator<Item = (&Tuple, State)> {
+        // Generation changes its small scenarios too often for an index to pay.
+        const FEW: usize = 16;
+        let all = self.stated.get(&predicate);
+        let known = known.filter(|_| all.is_some_and(|all| all.len() > FEW));
+        let indexed = known.and_then(|(place, it)| self.index().get(&(predicate, place, it)));
+        let indexed = indexed.into_iter().flatten().map(|(tuple, state)| (tuple, *state));
+        let all = all.filter(|_| known.is_none()).into_iter().flatten();
+        indexed.chain(all.map(|(tuple, state)| (tuple, *state)))
+    }
+
+    fn index(&self) -> &Index {
+        self.index.get_or_init(|| {
+            let mut index = Index::default();
+            for Fact { predicate, tuple, state } in self.facts() {
+                for (place, &object) in tuple.iter().enumerate() {
+                    index
+                        .entry((predicate, place, object))
+                        .or_default()
+                        .push((tuple.clone(), state));
+                }
+            }
+            index
+        })
+    }
+
+    pub(super) fn is_indexed(&self) -> bool {
+        self.index.get().is_some()
     }
 
     pub fn facts(&self) -> impl Iterator<Item = Fact> {
@@ -92,7 +130,7 @@ impl Scenario {
     /// Reads the values of [`Self::KEYS`].
     pub(super) fn read(values: [Option<Node>; 6], predicates: &[Predicate]) -> Self {
         let [objects, lists @ .., otherwise] = values;
-        let mut scenario = Self::new();
+        let mut scenario = Self::default();
         scenario.objects.extend(objects.into_iter().flat_map(Node::names).map(str::to_owned));
         for (state, list) in State::ALL.into_iter().zip(lists) {
             for (name, tuples) in list.into_iter().flat_map(Node::entries) {

@@ -150,7 +150,7 @@ impl Evaluator<'_> {
             let tuples: Vec<_> = if start.has_all(&condition.variables) {
                 vec![start.tuple(&condition.variables)]
             } else {
-                let stated = self.stated_with(predicate, &[]).map(|(tuple, _)| tuple);
+                let stated = self.stated_for(condition, predicate, start).map(|(tuple, _)| tuple);
                 let fits = |it: &&Tuple| start.with(&condition.variables, it).is_some();
                 stated.take_while(|_| self.fuel.spend(1)).filter(fits).cloned().collect()
             };

@@ -1,11 +1,14 @@
 //! The two calculi. Neither table is written out: each is read off all the triples of a small
 //! world of intervals or regions.
 
+use std::array::from_fn;
 use std::cmp::Ordering::{Equal, Greater, Less};
 use std::sync::LazyLock;
 
 /// A set of base relations, a bit for each.
 pub(crate) type Relations = u16;
+
+const HALF: usize = 7;
 
 pub(crate) struct Calculus {
     pub name: &'static str,
@@ -14,8 +17,9 @@ pub(crate) struct Calculus {
     bases: &'static [(&'static str, &'static str)],
     pub(super) identity: Relations,
     converses: Vec<Relations>,
-    /// For each base relation, its composition with every set of them.
-    compositions: Vec<Vec<Relations>>,
+    /// For each set of base relations, its composition with every set of the first [`HALF`] of
+    /// them, and with every set of the others.
+    compositions: Vec<[[Relations; 1 << HALF]; 2]>,
 }
 
 #[rustfmt::skip]
@@ -100,16 +104,27 @@ impl Calculus {
             converses[first] |= 1 << relate(b, a);
             world.iter().for_each(|&c| table[first][relate(b, c)] |= 1 << relate(a, c));
         }
-        let for_every_set = |of_base: &Vec<Relations>| {
-            (0..1 << count).map(|set| bases(set).fold(0, |all, base| all | of_base[base])).collect()
+        let union = |of_base: &[Relations], set| {
+            bases(set).filter_map(|base| of_base.get(base)).fold(0, |all, more| all | more)
         };
+        // Each base relation doubles the sets so far.
+        let mut compositions = vec![[[0; 1 << HALF]; 2]];
+        for row in &table {
+            let own: [[_; 1 << HALF]; 2] =
+                [0, HALF].map(|shift| from_fn(|set| union(row, (set << shift) as Relations)));
+            for at in 0..compositions.len() {
+                let without = compositions[at];
+                compositions
+                    .push(from_fn(|half| from_fn(|set| without[half][set] | own[half][set])));
+            }
+        }
         Self {
             name,
             title,
             bases: names,
             identity: 1 << relate(world[0], world[0]),
-            converses: for_every_set(&converses),
-            compositions: table.iter().map(for_every_set).collect(),
+            converses: (0..1 << count).map(|set| union(&converses, set)).collect(),
+            compositions,
         }
     }
 
@@ -122,7 +137,8 @@ impl Calculus {
     }
 
     pub(super) fn compose(&self, first: Relations, second: Relations) -> Relations {
-        bases(first).fold(0, |all, base| all | self.compositions[base][usize::from(second)])
+        let ([low, high], second) = (&self.compositions[usize::from(first)], usize::from(second));
+        low[second % low.len()] | high[second >> HALF]
     }
 
     pub fn names(&self, relations: Relations) -> Vec<&'static str> {

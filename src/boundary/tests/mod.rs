@@ -18,7 +18,7 @@ fn theory(text: &str) -> Theory {
 }
 
 fn scenario(theory: &Theory, world: &World) -> Scenario {
-    let mut scenario = Scenario::new();
+    let mut scenario = Scenario::default();
     scenario.objects.extend((0..world.size).map(|object| format!("o{object}")));
     for ((name, tuple), &sign) in &world.signs {
         let predicate = theory.predicates.iter().position(|it| it.name == *name).unwrap();
