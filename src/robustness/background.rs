@@ -6,6 +6,7 @@ use foldhash::fast::RandomState;
 use indexmap::IndexSet;
 use serde::Serialize;
 
+use super::ranges::Ranges;
 use crate::diagnostic::{Diagnostic, Error, counted, did_you_mean};
 use crate::format::{Document, Node};
 
@@ -49,8 +50,9 @@ impl Background {
         }
     }
 
-    /// A warning for each name that is not `known`, since a misspelt input goes unprotected.
-    pub(super) fn strangers(&self, known: &IndexSet<&str, RandomState>) -> Vec<Diagnostic> {
+    /// A warning for each name that has no range, since a misspelt input goes unprotected.
+    pub(super) fn strangers(&self, ranges: &Ranges) -> Vec<Diagnostic> {
+        let known: &IndexSet<_, RandomState> = &ranges.names().collect();
         let names = self.important.iter().chain(&self.ambivalent);
         let warning = |name: &String| {
             let help = did_you_mean(name, known).unwrap_or_else(|| "remove it".into());

@@ -90,7 +90,11 @@ impl Torture {
         let cases = fitness::measured_cases(suite, &self.judging)?;
         let mut found = Studies { cases: cases.len(), ..Studies::default() };
         let bases: Vec<_> = subjects.iter().map(|subject| subject.rig.base).collect();
-        let tests = self.fit_tests(|test| fitness::check_rules(test, &bases), None, &mut vec![])?;
+        let suits = |test: &Test| bases[0].is_some() || !test.is_of_rules();
+        let all = || Test::NAMES.into_iter().map(|(_, test)| test).filter(suits).collect();
+        let check = |test| fitness::check_rules(test, &bases);
+        let tests = self.tests.clone().unwrap_or_else(all);
+        let tests = self.fit_tests(tests, check, &mut found.warnings)?;
         let mut baselines = Vec::new();
         for subject in subjects.iter_mut() {
             baselines.push(subject.baseline(&cases));
@@ -107,11 +111,9 @@ impl Torture {
         };
         let samples: Vec<_> = cases.iter().map(|case| Sample::new(case, &ranges)).collect();
         let background = self.background.as_ref();
-        found
-            .warnings
-            .extend(background.into_iter().flat_map(|it| it.strangers(&ranges.names().collect())));
+        found.warnings.extend(background.into_iter().flat_map(|it| it.strangers(&ranges)));
         let check = |test| fitness::check_inputs(test, &samples, &ranges, background);
-        let tests = self.fit_tests(check, Some(tests), &mut found.warnings)?;
+        let tests = self.fit_tests(tests, check, &mut found.warnings)?;
         if tests.contains(&Test::ModifyInputs) {
             found.warnings.extend(fitness::fixed_inputs(&samples, &ranges));
         }
@@ -123,29 +125,28 @@ impl Torture {
             }
         }
         let ranking = Ranking::new(&samples, &baselines[0].qualities, self.judging.beta);
-        let ranks = |of_rules| self.top > 0 && tests.iter().any(|it| it.is_of_rules() == of_rules);
-        if ranks(false) {
-            found.inputs = ranking.inputs(&mut subjects[0], background).unwrap_or_default();
-        }
-        if let Some(base) = bases[0].filter(|_| ranks(true)) {
-            found.rules = ranking.rules(&mut subjects[0], base).unwrap_or_default();
-        }
-        found.inputs.truncate(self.top);
-        found.rules.truncate(self.top);
+        [found.inputs, found.rules] = self.rank(&ranking, &tests, &mut subjects[0]);
         Ok(found)
     }
 
-    /// The tests, `among` those left, that pass a check. One that was named must pass it, and so
-    /// must one at least.
+    /// The worst inputs and the worst rules, each if a test was about them.
+    fn rank(&self, ranking: &Ranking, tests: &[Test], subject: &mut Subject) -> [Vec<Loss>; 2] {
+        let ranks = |of_rules| self.top > 0 && tests.iter().any(|it| it.is_of_rules() == of_rules);
+        let inputs = ranks(false).then(|| ranking.inputs(subject, self.background.as_ref()));
+        let rules = subject.rig.base.filter(|_| ranks(true)).map(|it| ranking.rules(subject, it));
+        [inputs, rules]
+            .map(|losses| losses.flatten().into_iter().flatten().take(self.top).collect())
+    }
+
+    /// The tests that pass a check. Any that was named must pass it, and so must one at least.
     fn fit_tests(
         &self,
+        tests: Vec<Test>,
         check: impl Fn(Test) -> Result<(), Diagnostic>,
-        among: Option<Vec<Test>>,
         warnings: &mut Vec<Diagnostic>,
     ) -> Result<Vec<Test>, Diagnostic> {
-        let all = || Test::NAMES.map(|(_, test)| test).into();
         let (mut fit, mut faults) = (Vec::new(), Vec::new());
-        for test in among.or_else(|| self.tests.clone()).unwrap_or_else(all) {
+        for test in tests {
             match check(test) {
                 Ok(()) => fit.push(test),
                 Err(fault) => faults.push(fault),

@@ -24,10 +24,12 @@ impl RuleBase {
     pub fn answers(&self, findings: &Findings) -> Result<Answers, Diagnostic> {
         let answer = |(name, value): (&String, &Json)| {
             let input = self.input(name)?;
-            match self.held(input, value) {
-                // A choice may have a value of this name, which then comes first.
-                Err(_) if is_unknown(value) => Ok((input, Value::Unknown.into())),
-                held => Ok((input, held?)),
+            // A choice may have a value of this name, which then comes first.
+            let is_declared =
+                || self.inputs[input as usize].values.iter().any(|it| it == plainly(value).trim());
+            match is_unknown(value) && (value.is_null() || !is_declared()) {
+                true => Ok((input, Value::Unknown.into())),
+                false => Ok((input, self.held(input, value)?)),
             }
         };
         findings.iter().map(answer).collect::<Result<_, _>>().map(Answers)

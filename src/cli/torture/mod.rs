@@ -99,8 +99,8 @@ fn gate(study: &Study, least: f64, at: f64) -> Exit {
     if quality >= least - TOLERANCE {
         return Exit::Done;
     }
-    let (test, at, [quality, least]) =
-        (study.test.name(), level(at), [quality, least].map(percent));
+    let shown = if percent(quality) == percent(least) { |it: f64| it.to_string() } else { percent };
+    let (test, at, [quality, least]) = (study.test.name(), level(at), [quality, least].map(shown));
     console::tell(format!(
         "failed: {test} at {at} leaves an F-measure of {quality}, under {least}"
     ));

@@ -20,7 +20,11 @@ impl TortureReport<'_> {
     pub(super) fn notes(&self) -> Vec<String> {
         let start = self.found.studies.first().map(|study| study.curve.levels[0].f_measure.mean);
         let flawed = start.filter(|&start| start < 1.0).map(|start| {
-            format!("undamaged, the F-measure is {}; `scentree run` shows why", percent(start))
+            let hint = match self.torture.follows_dialog {
+                true => "a case may need a finding that is never asked for",
+                false => "`scentree run` shows why",
+            };
+            format!("undamaged, the F-measure is {}; {hint}", percent(start))
         });
         flawed.into_iter().chain(troubles::notes(self)).collect()
     }
@@ -60,7 +64,7 @@ fn ranking(nouns: &str, losses: &[Loss]) -> Option<Block> {
         let (loss, cases) = (percent(it.loss), counted(it.cases, "case"));
         Item {
             number: Some(number),
-            text: format!("`{}` costs {loss} of F, in {cases}", it.name),
+            text: format!("{}: {loss} of F, in {cases}", it.name),
             details: Vec::from_iter(it.text.clone().map(|text| ("rule", text))),
         }
     };

@@ -204,6 +204,7 @@ impl Scope for Session<'_> {
         self.values[variable as usize].value
     }
 
+    #[inline]
     fn is(&self, variable: u32, text: u32) -> Option<bool> {
         match &self.values[variable as usize] {
             Held { value: Value::Text(held), .. } => Some(*held == text),

@@ -28,7 +28,7 @@ fn the_report_has_a_summary_the_levels_and_a_ranking() {
      100.00%      0.00%    0.00%    0.00%    0.00%    0.00%
 
     Inputs whose loss hurts most
-      1. `a` costs 14.29% of F, in 1 case",
+      1. a: 14.29% of F, in 1 case",
     );
 }
 
