@@ -7,7 +7,7 @@ use crate::goals::parts::{GoalId, Part, PartId, Parts};
 use crate::goals::status::{Marks, Status};
 
 /// Bounds the memory of the readings that one goal gives rise to, before equal ones are merged.
-const MOST_WORDS: usize = 4_000_000;
+const MOST_WORDS: usize = 1_000_000;
 
 type Stepped<T = ()> = Result<T, TooAmbiguous>;
 
