@@ -8,6 +8,7 @@ use crate::files;
 use crate::goals::spec::Spec;
 
 const MOST_LINE_BYTES: usize = 16 << 20;
+const GOAL_KEY: &str = "\"goal\":";
 
 /// The most telling kind of line in a text.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -47,6 +48,7 @@ impl<'s> TraceReader<'s> {
                 Ok(entries) if entries.iter().any(|entry| entry.goal.is_some()) => Survey::Goals,
                 Ok([]) if line.trim_ascii().is_empty() => Survey::Blank,
                 Ok([]) => Survey::Foreign,
+                Err(_) if String::from_utf8_lossy(&line).contains(GOAL_KEY) => Survey::Goals,
                 _ => Survey::Events,
             });
         }
@@ -127,13 +129,23 @@ impl<'s> TraceReader<'s> {
     /// if it looks like an entry, since a program may print braces of its own.
     fn json(&self, text: &str) -> Result<Option<Entry>, Diagnostic> {
         const HELP: &str = r#"write one object a line, such as {"goal": "Read card"}"#;
+        let refuse = |why: &str| {
+            let message =
+                format!("this line is not one JSON object ({why}): `{}`", excerpt(text, 80));
+            Err(self.error(message).with_help(HELP))
+        };
+        if text.starts_with(GOAL_KEY) {
+            return refuse("it is a part of one");
+        }
         for (start, _) in text.match_indices('{').take(8) {
-            if let Ok(fields) = serde_json::from_str(&text[start..]) {
-                return Entry::from_json(fields).map_err(|why| self.error(why).with_help(HELP));
-            }
-            if looks_like_entry(&text[start..], start == 0) {
-                let message = format!("this line is not one JSON object: `{}`", excerpt(text, 80));
-                return Err(self.error(message).with_help(HELP));
+            match serde_json::from_str(&text[start..]) {
+                Ok(fields) => {
+                    return Entry::from_json(fields).map_err(|why| self.error(why).with_help(HELP));
+                }
+                Err(error) if looks_like_entry(&text[start..], start == 0) => {
+                    return refuse(error.to_string().split(" at line").next().unwrap_or_default());
+                }
+                Err(_) => {}
             }
         }
         Ok(None)

@@ -101,6 +101,9 @@ fn what_is_not_a_trace_is_refused_and_an_empty_one_is_incomplete() {
     verify("{'goal': 'Read card'}").exits(2).says("not one JSON object");
     verify("{\"goal\": [\"Read card\"]}").exits(2).says("`goal` must be a name");
     verify("Dear reader,\nthere is nothing here.\n").exits(2).says("no line with a goal");
+    let array = json!([{"session": 1, "event": "e"}, {"session": 1, "goal": "Read card"}]);
+    verify(&format!("{array}")).exits(2).says("one object a line");
+    verify(&format!("{array:#}")).exits(2).says("one object a line");
     verify("\n").exits(1).says("no goal").prints("incomplete");
     verify("{\"event\": \"boot\", \"session\": 1}").exits(1).prints("Verdict  incomplete");
     folder.run("goals verify plan.xml missing").exits(2).says("no such file");

@@ -2,10 +2,12 @@ version: 1
 description: Prints a line of JSON. It needs no import.
 extensions: [py]
 comments: ["#"]
+# Reading the JSON back turns NaN, which JSON lacks, into a text.
 goal: &line |
-  __import__("sys").stdout.write(__import__("json").dumps({
+  __import__("sys").stdout.write(__import__("json").dumps(__import__("json").loads(
+  __import__("json").dumps({
   {% for field in [name] + fields %}
     "{{ field.key }}": {{ field.code | capitalize if field.kind == "boolean" else field.code }},
   {% endfor %}
-  }, default=str) + "\n"); __import__("sys").stdout.flush();
+  }, default=str), parse_constant=str)) + "\n"); __import__("sys").stdout.flush();
 event: *line
