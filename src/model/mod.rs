@@ -25,4 +25,4 @@ pub use graph::{Measure, Model};
 pub(crate) use origin::Element;
 pub(crate) use read::{IMPORT_FIRST, MOST_HORIZON};
 pub(crate) use scenarios::{NodeId, Place, Scenarios};
-pub(crate) use walkable::{StepId, Walkable};
+pub(crate) use walkable::StepId;

@@ -43,6 +43,14 @@ impl Network {
         self.copies_of(&arc).len() > 1
     }
 
+    /// The arc for the same event that leaves a place, if the guards allow it there.
+    pub fn copy_at(&self, place: Place, arc: ArcId) -> Option<ArcId> {
+        let Copies { first, states, .. } = self.copies.as_ref()?;
+        let is_at_state = states[place as usize] == states[self.arc(arc).from as usize];
+        let exits = if is_at_state { &self.exits[place] } else { &[] };
+        exits.iter().copied().find(|&exit| first[exit as usize] == first[arc as usize])
+    }
+
     /// The network as it would be without guards, if it has any. Every plan is a plan there too,
     /// with the same cost and gain, so a bound there is a bound here.
     pub fn unguarded(&self) -> Option<Self> {

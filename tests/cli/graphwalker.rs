@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Folder, Ran, assert_near};
+use crate::support::{Folder, Ran, assert_near, column};
 
 fn locker() -> Folder {
     Folder::with_example("graphwalker")
@@ -120,6 +120,24 @@ fn each_model_has_its_own_variables() {
     (a["actions"], b["actions"]) = (json!(["n = 0"]), json!(["n = 0"]));
     let (folder, _) = imported("v", json!([a, b]));
     assert_eq!(cases(&folder, "--must S/b"), ["raise raise b"]);
+}
+
+#[test]
+fn an_exported_path_has_its_start_vertex_and_its_jumps() {
+    let vertex = |id| json!({"id": id, "name": id, "sharedState": "S"});
+    let first = ("first", "b", "b", json!({"actions": ["global.n = 1"]}));
+    let second =
+        ("second", "a1", "a1", json!({"guard": "global.n == 1", "actions": ["global.n++"]}));
+    let third = ("third", "a2", "a2", json!({"guard": "global.n == 2"}));
+    let mut a = model("A", json!([vertex("a1"), vertex("a2")]), &[second, third]);
+    a["actions"] = json!(["global.n = 0"]);
+    let (folder, _) = imported("a2", json!([a, model("B", json!([vertex("b")]), &[first])]));
+    let plan = folder.json("plan model.json --target max -o suite.json");
+    folder.run("export suite.json --to altwalker -o paths").exits(0);
+    let path = folder.read(&format!("paths/{}.json", plan["cases"][0]["id"].as_str().unwrap()));
+    // No jump stays within a model, so the way from `a1` to `a2` leads over `b`.
+    let expected = ["a2", "b", "first", "b", "a1", "second", "a1", "b", "a2", "third", "a2"];
+    assert_eq!(column(&serde_json::from_str(&path).unwrap(), "id"), json!(expected));
 }
 
 #[test]

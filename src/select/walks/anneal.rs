@@ -87,6 +87,12 @@ impl<'p> Annealer<'p> {
             let progress = (self.work() - begun) as f64 / effort as f64;
             self.batch(self.unit * heat * (COLD / heat).powf(progress), &mut best);
             self.adjust_worths();
+            // Copies make the effort large for what is written, too large to spend on ties.
+            let meets_bound =
+                best.as_ref().is_some_and(|((value, ..), _)| *value <= search.bound());
+            if meets_bound && network.copies.is_some() {
+                break;
+            }
         }
         if let Some((_, walks)) = best {
             search.offer_walks(walks);

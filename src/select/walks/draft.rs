@@ -194,6 +194,10 @@ impl<'p> Draft<'p> {
         walk.clear();
         let mut ends_as_before = false;
         for piece in pieces {
+            if self.network.copies.is_some() {
+                self.replay(piece, walk)?;
+                continue;
+            }
             let first = match piece {
                 Piece::Steps(_, steps) if steps.is_empty() => {
                     ends_as_before = false;
@@ -203,7 +207,7 @@ impl<'p> Draft<'p> {
                 Piece::Arc(arc) => *arc,
             };
             if !matches!(piece, Piece::Steps(_, steps) if steps.start == 0 && walk.is_empty()) {
-                self.bridge(walk, Aim::Place(self.network.arc(first).from))?;
+                self.bridge(walk, Aim::Place(self.network.arc(first).from), None)?;
             }
             match piece {
                 Piece::Steps(case, steps) => walk.extend(&self.walks[*case][steps.clone()]),
@@ -213,10 +217,29 @@ impl<'p> Draft<'p> {
                 matches!(piece, Piece::Steps(case, steps) if steps.end == self.walks[*case].len());
         }
         if !walk.is_empty() && !ends_as_before {
-            self.bridge(walk, Aim::End)?;
+            self.bridge(walk, Aim::End, None)?;
         }
         self.work += walk.len() as u64 / 16;
         self.shorten(walk);
+        Some(())
+    }
+
+    /// Takes the events of a piece by whichever copies are at hand. After a change the variables
+    /// differ, and going back to just the old situation would seldom pay.
+    fn replay(&mut self, piece: &Piece, walk: &mut Walk) -> Option<()> {
+        let network = self.network;
+        let arcs = match piece {
+            Piece::Steps(case, steps) => self.walks[*case][steps.clone()].to_vec(),
+            Piece::Arc(arc) => vec![*arc],
+        };
+        self.work += arcs.len() as u64;
+        for arc in arcs {
+            let at_hand = |walk: &Walk| network.copy_at(network.end_of(walk), arc);
+            if at_hand(walk).is_none() {
+                self.bridge(walk, Aim::Place(network.arc(arc).from), Some(arc))?;
+            }
+            walk.push(at_hand(walk)?);
+        }
         Some(())
     }
 
@@ -234,8 +257,9 @@ impl<'p> Draft<'p> {
         }
     }
 
-    /// Extends a walk to its aim, each time by the arc that looks cheapest from there on.
-    fn bridge(&mut self, walk: &mut Walk, aim: Aim) -> Option<()> {
+    /// Extends a walk to its aim, each time by the arc that looks cheapest from there on. It
+    /// stops sooner where a copy of `next` can be taken.
+    fn bridge(&mut self, walk: &mut Walk, aim: Aim, next: Option<ArcId>) -> Option<()> {
         let (network, distances) = (self.network, self.guide.towards(aim));
         if let Aim::Place(place) = aim
             && walk.is_empty()
@@ -247,7 +271,8 @@ impl<'p> Draft<'p> {
             let place = network.end_of(walk);
             let has_arrived = distances[place] == 0.0;
             let is_full = walk.len() >= network.max_steps as usize;
-            if aim == Aim::End && is_full {
+            let can_go_on = next.is_some_and(|next| network.copy_at(place, next).is_some());
+            if can_go_on || aim == Aim::End && is_full {
                 return Some(());
             }
             let mut best = (if has_arrived { 0.0 } else { f32::INFINITY }, None);
