@@ -89,6 +89,12 @@ pub(super) struct Details {
     pub description: Option<String>,
     pub script: Script,
     pub unreviewed: bool,
+    pub wording: Option<Box<Wording>>,
+}
+
+/// An event's guard and actions, as written.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(super) struct Wording {
     pub guard: Option<String>,
     pub actions: Vec<String>,
 }
@@ -129,12 +135,13 @@ impl Event {
 
     /// The condition under which it can happen, as written.
     pub fn guard(&self) -> Option<&str> {
-        self.details.as_ref()?.guard.as_deref()
+        self.details.as_ref()?.wording.as_ref()?.guard.as_deref()
     }
 
     /// What it does to the variables, as written.
     pub fn actions(&self) -> &[String] {
-        self.details.as_ref().map_or(&[], |details| &details.actions)
+        let wording = self.details.as_ref().and_then(|details| details.wording.as_ref());
+        wording.map_or(&[], |wording| &wording.actions)
     }
 
     pub fn has_check(&self) -> bool {

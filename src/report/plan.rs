@@ -62,6 +62,10 @@ impl PlanReport<'_> {
         let model = scenarios.model;
         let step = |(index, event)| {
             let written = model.event(event);
+            let mut details = steps::details(written.description(), &written.script());
+            details.extend(written.guard().map(|guard| ("when", guard.to_owned())));
+            let actions = Some(written.actions()).filter(|actions| !actions.is_empty());
+            details.extend(actions.map(|actions| ("sets", actions.join("; "))));
             let gain = match case.steps.get(index) {
                 Some(&(node, true)) => format!("  (+{})", percent(self.plan.scores.gain(node))),
                 _ => String::new(),
@@ -69,7 +73,7 @@ impl PlanReport<'_> {
             Item {
                 number: Some(index + 1),
                 text: format!("{}{gain}", model.event_name(event)),
-                details: steps::details(written.description(), &written.script()),
+                details,
             }
         };
         let closing = case.events().last().map(|last| {

@@ -43,6 +43,7 @@ fn a_case_goes_round_until_the_guard_holds_and_writes_each_event_once() {
     let plan = keypad().json("plan model.yaml --must bar");
     assert_eq!(paths(&plan), json!([["retry", "retry", "bar"]]));
     assert_eq!((&plan["cost"], &plan["status"]), (&json!(24.0), &json!("optimal")));
+    keypad().run("plan model.yaml --must bar").exits(0).prints("tries >= 2").prints("tries++");
 }
 
 #[test]

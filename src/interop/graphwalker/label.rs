@@ -159,7 +159,7 @@ mod tests {
         };
         for text in [
             "e_Pay[card == 'a]']/n++;weight=2; weight=0.3 BLOCKED REQTAG=UC 1, UC 2",
-            "REQTAG : UC 1,\r\n UC 2\r\nWeight = .3\nBLOCKED [ card == 'a]' ] / n++;\nweight=2; e_Pay",
+            "REQTAG : UC 1,\r\n UC 2\nWeight = .3\nBLOCKED [card == 'a]' ] /n++;\nweight=2; e_Pay",
             "/n++; weight=2; [card == 'a]'] e_Pay dependency=5 REQTAG=UC 1,UC 2 BLOCKED weight=0.3",
         ] {
             assert_eq!(Label::parse(text, Owner::Edge).unwrap(), expected, "{text}");

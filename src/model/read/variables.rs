@@ -40,14 +40,15 @@ impl<'d> Reader<'d> {
         actions: Option<Node<'d>>,
     ) {
         let details = self.model.graph[event].details.get_or_insert_default();
+        let wording = details.wording.get_or_insert_default();
         let mut written = Written { event, guard: None, actions: Vec::new() };
         if let Some((place, text)) = guard.and_then(|place| Some((place, place.name()?))) {
-            details.guard = Some(text.to_owned());
+            wording.guard = Some(text.to_owned());
             written.guard = reported(place, expr::parse(text)).map(|guard| (guard, place));
         }
         for place in actions.into_iter().flat_map(Node::one_or_more) {
             for statement in expr::statements(place.text().unwrap_or_default()) {
-                details.actions.push(statement.to_owned());
+                wording.actions.push(statement.to_owned());
                 let action = reported(place, expr::parse_action(statement));
                 written.actions.extend(action.map(|action| (action, place)));
             }
