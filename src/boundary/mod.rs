@@ -1,8 +1,8 @@
 //! Boundary tests for qualitative constraints, after C. Schultz, R. Amor and H. Guesgen, "Unit
 //! Testing for Qualitative Spatial and Temporal Reasoning" (2009), and networks of such relations.
 //!
-//! A [`Theory`] is read from a specification, and [`reason()`] applies it to a [`Scenario`]. Each of
-//! its set expressions has a [`Matrix`] of rows; a [`Level`] combines those into classes, and each
+//! A [`Theory`] is read from a specification, and [`reason()`] applies it to a [`Scenario`]. Each
+//! set expression has a [`Matrix`] of rows; a [`Level`] combines those into classes, and each
 //! class gets a prototype scenario, which is its test.
 
 mod classes;
