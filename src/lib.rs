@@ -61,6 +61,7 @@ mod rules;
 mod run;
 mod score;
 mod script;
+mod seal;
 mod select;
 mod sensitivity;
 mod sheet;

@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 /// A module imports only from the rows above its own.
 const ROWS: &[&[&str]] = &[
     &["diagnostic", "files", "parallel", "table"],
-    &["expr", "format", "sheet", "picture"],
-    &["script"],
-    &["model", "suite"],
+    &["expr", "format", "picture"],
+    &["script", "sheet"],
+    &["model", "suite", "seal"],
     &["score", "rules", "evidence", "logs"],
     &["select", "run", "status"],
     &["learn", "explore", "review", "sensitivity", "robustness", "goals", "boundary"],

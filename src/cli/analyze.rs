@@ -46,7 +46,7 @@ pub(super) fn execute(args: &Args) -> Outcome {
     console::print(&analysis, args.format.format)?;
     if let Some(path) = &args.output {
         format::save(path, &background)?;
-        console::tell(format!("\nWrote {} to {}.", background.summary(), path.display()));
+        console::note(format!("\nWrote {} to {}.", background.summary(), path.display()));
     }
     Ok(Exit::Done)
 }

@@ -14,7 +14,7 @@ use crate::score::{ScoreOptions, score};
 use crate::suite::Suite;
 use crate::table::percent;
 
-/// Report every mistake in models, suites, rule bases or results
+/// Report every mistake in any of scentree's files: models, suites, specifications and more
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  scentree check model.yaml suite.yaml")]
 pub(super) struct Args {

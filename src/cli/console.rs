@@ -2,10 +2,37 @@
 
 use std::fmt::Display;
 use std::io::{self, BufWriter, ErrorKind, Write};
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
 use crate::diagnostic::{Diagnostic, Error, counted};
 use crate::files;
 use crate::report::{self, Format, Report, printable};
+
+static IS_QUIET: AtomicBool = AtomicBool::new(false);
+
+pub(super) fn set_quiet(is_quiet: bool) {
+    IS_QUIET.store(is_quiet, Ordering::Relaxed);
+}
+
+/// Says what was read or written, unless `--quiet`.
+pub(super) fn note(message: impl Display) {
+    if !IS_QUIET.load(Ordering::Relaxed) {
+        tell(message);
+    }
+}
+
+/// Drawn only on a terminal, and not with `--quiet`. A template's mistake leaves the usual look.
+pub(super) fn progress_bar(length: Option<u64>, template: &str) -> ProgressBar {
+    let target = match IS_QUIET.load(Ordering::Relaxed) {
+        true => ProgressDrawTarget::hidden(),
+        false => ProgressDrawTarget::stderr(),
+    };
+    let style = ProgressStyle::with_template(template);
+    ProgressBar::with_draw_target(length, target)
+        .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
+}
 
 /// Unlike `eprintln!`, this does not panic where nobody listens.
 pub(super) fn tell(message: impl Display) {
@@ -29,7 +56,7 @@ pub(super) fn print_line(line: impl Display) -> Result<(), Error> {
     to_stdout(|out| writeln!(out, "{}", printable(&line.to_string())))
 }
 
-fn to_stdout(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Error> {
+pub(super) fn to_stdout(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Error> {
     let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
     match write(&mut out).and_then(|()| out.flush()) {
         // A reader such as `head` has seen enough, which changes no verdict.

@@ -86,7 +86,7 @@ pub(super) fn execute(args: &Args) -> Outcome {
     if let Some((path, kind)) = args.output.as_deref().zip(kind) {
         kind.save_picture(path, &diagram)?;
         let nodes = counted(diagram.nodes.len(), "node");
-        console::tell(format!("Drew {nodes} in {}.", path.display()));
+        console::note(format!("Drew {nodes} in {}.", path.display()));
     }
     if let Some(folder) = &args.posters {
         args.save_posters(&diagram, folder)?;
@@ -187,7 +187,7 @@ impl Args {
             console::warn(&[Diagnostic::warning(message).with_help("add `--max-nodes 100`")]);
         }
         let (pages, index) = (counted(posters.pages.len(), "page"), posters.index());
-        console::tell(format!("Drew {pages}; start at {}.", index.display()));
+        console::note(format!("Drew {pages}; start at {}.", index.display()));
         Ok(())
     }
 }

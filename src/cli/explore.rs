@@ -2,7 +2,6 @@
 
 use std::path::PathBuf;
 
-use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::Value;
 
 use super::args::count;
@@ -64,9 +63,7 @@ pub(super) fn execute(args: &Args) -> Outcome {
     attached.watch_for_interrupts()?;
     let answering = Answering { given: args.answer.clone(), most_choices: args.max_choices };
     let bot = Bot { answering, most_cases: args.max_cases, most_steps: args.max_steps };
-    let style = ProgressStyle::with_template("{spinner} {pos} paths, {elapsed}");
-    let bar = ProgressBar::no_length()
-        .with_style(style.unwrap_or_else(|_| ProgressStyle::default_spinner()));
+    let bar = console::progress_bar(None, "{spinner} {pos} paths, {elapsed}");
     let found = bot.explore(attached.system(true)?.as_mut(), || {
         bar.inc(1);
         !attached.is_interrupted()
@@ -111,10 +108,10 @@ fn save(args: &Args, mut suite: Suite) -> Result<(), Failure> {
             true => format::save(path, &explore::by_question(&mut suite)?)?,
             false => format::save(path, &explore::tree(&suite)?)?,
         }
-        console::tell(format!("Wrote the model to {}.", path.display()));
+        console::note(format!("Wrote the model to {}.", path.display()));
     }
     suite.save(&args.output)?;
-    console::tell(format!("Wrote {} to {}.", suite.summary(), args.output.display()));
+    console::note(format!("Wrote {} to {}.", suite.summary(), args.output.display()));
     Ok(())
 }
 

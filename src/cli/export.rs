@@ -9,7 +9,8 @@ use super::exit::{Exit, Outcome};
 use super::kind::Loaded;
 use super::output::Destination;
 use crate::diagnostic::{Diagnostic, Error, counted};
-use crate::interop::export::{Export, Target, is_unbroken};
+use crate::interop::export::{Export, Target};
+use crate::seal::is_unbroken;
 use crate::{files, format};
 
 /// Write a suite's cases for pytest, Gherkin, AltWalker or people
@@ -68,7 +69,7 @@ pub(super) fn execute(args: &Args) -> Outcome {
     }
     if let Some(path) = &args.output {
         let cases = counted(suite.cases.len(), "case");
-        console::tell(format!("Wrote {cases} to {}.", path.display()));
+        console::note(format!("Wrote {cases} to {}.", path.display()));
     }
     Ok(Exit::Done)
 }

@@ -158,7 +158,7 @@ impl Args {
             "it holds something else",
         )?;
         format::save(path, content)?;
-        console::tell(format!("Wrote {summary} to {}.", path.display()));
+        console::note(format!("Wrote {summary} to {}.", path.display()));
         Ok(())
     }
 }

@@ -58,7 +58,7 @@ impl Loaded {
             Self::Results(_) => "the results of a run",
             Self::Reviews(_) => "a review file",
             Self::Goals(_) => "a goal specification",
-            Self::Boundary(_) => "a boundary specification",
+            Self::Boundary(_) => "a file of `boundary`",
             Self::Background(_) => "background knowledge",
         };
         Diagnostic::error(format!("this is not {wanted}, but {found}"))

@@ -11,6 +11,7 @@ mod exit;
 mod explore;
 mod export;
 mod goals;
+mod help;
 mod import;
 mod init;
 mod judging;
@@ -31,7 +32,7 @@ mod tradeoff;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use self::exit::Outcome;
 
@@ -41,6 +42,9 @@ use self::exit::Outcome;
 struct Cli {
     #[command(subcommand)]
     command: Command,
+    /// Leave only warnings and errors on standard error
+    #[arg(short, long, global = true, help_heading = "Options", display_order = 100)]
+    quiet: bool,
 }
 
 #[derive(Subcommand)]
@@ -63,6 +67,8 @@ enum Command {
     Torture(Box<torture::Args>),
     Goals(Box<goals::Args>),
     Boundary(Box<boundary::Args>),
+    Completions(help::CompletionsArgs),
+    Man(help::ManArgs),
 }
 
 impl Command {
@@ -86,13 +92,17 @@ impl Command {
             Self::Torture(args) => torture::execute(&args),
             Self::Goals(args) => goals::execute(&args),
             Self::Boundary(args) => boundary::execute(&args),
+            Self::Completions(args) => help::completions(&args, Cli::command()),
+            Self::Man(args) => help::man(&args, Cli::command()),
         }
     }
 }
 
 /// The `scentree` binary. It is not part of the library's API.
 pub fn main() -> ExitCode {
-    let exit = Cli::parse().command.execute().unwrap_or_else(|failure| {
+    let Cli { command, quiet } = Cli::parse();
+    console::set_quiet(quiet);
+    let exit = command.execute().unwrap_or_else(|failure| {
         console::tell(&failure.message);
         failure.exit
     });

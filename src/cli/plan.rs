@@ -77,7 +77,7 @@ pub(super) fn execute(args: &Args) -> Outcome {
     // After the cases, which would scroll them off the screen.
     plan.warnings().iter().for_each(|warning| console::tell(format!("\n{warning}")));
     if let Some(path) = &args.output {
-        console::tell(format!(
+        console::note(format!(
             "\nWrote {} to {}.",
             counted(plan.cases().len(), "case"),
             path.display()

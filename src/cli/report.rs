@@ -8,7 +8,7 @@ use super::evidence::EvidenceArgs;
 use super::exit::Outcome;
 use super::outlook::{Outlook, OutlookArgs};
 use super::output::{Destination, all_distinct};
-use crate::diagnostic::Error;
+use crate::diagnostic::{Diagnostic, Error};
 use crate::evidence::{Evidence, Results};
 use crate::report::{FileKind, Format, Medium, Overview};
 use crate::score::Scores;
@@ -66,6 +66,10 @@ pub(super) fn execute(args: &Args) -> Outcome {
         warnings.extend(is_new.then(|| warning.clone()));
     }
     console::warn(&warnings);
+    for warning in earlier.iter().flat_map(Status::warnings) {
+        let warning = Diagnostic::warning(format!("in the baseline, {}", warning.message()));
+        console::warn(&[warning.with_help("a baseline is held against the model as it is today")]);
+    }
     let warnings = [&warnings, model.warnings()].concat();
     let overview = |medium| Overview {
         status: &status,
@@ -89,7 +93,7 @@ pub(super) fn execute(args: &Args) -> Outcome {
             _ => Medium::Summary,
         };
         kind.save(path, &overview(medium))?;
-        console::tell(format!("Wrote the report to {}.", path.display()));
+        console::note(format!("Wrote the report to {}.", path.display()));
     }
     Ok(args.outlook.verdict(&outlook))
 }

@@ -31,7 +31,7 @@ pub(super) struct Args {
     /// Sign this case off (may be repeated)
     #[arg(long, value_name = "ID", group = "decision")]
     accept: Vec<String>,
-    /// Sign off every case that is new or edited
+    /// Sign off every case that waits, but for rejected ones
     #[arg(long, group = "decision")]
     accept_all: bool,
     /// Send this case back, with a --note (may be repeated)
@@ -39,6 +39,7 @@ pub(super) struct Args {
     reject: Vec<String>,
     /// The reason for the decision
     #[arg(long, value_name = "TEXT", requires = "decision", allow_hyphen_values = true)]
+    #[arg(value_parser = clap::builder::NonEmptyStringValueParser::new())]
     note: Option<String>,
     /// Who decided
     #[arg(long, value_name = "NAME", requires = "decision")]
@@ -97,7 +98,8 @@ impl Args {
         }
         let (mut accepted, rejected) = (find(suite, &self.accept)?, find(suite, &self.reject)?);
         let waits = |case: &&Case| {
-            matches!(reviews.sign_off(case), SignOff::New | SignOff::Edited)
+            reviews.sign_off(case) != SignOff::Accepted
+                && !reviews.was_rejected(case)
                 && !self.accept.contains(&case.id)
                 && !self.reject.contains(&case.id)
         };
@@ -112,7 +114,7 @@ impl Args {
             }
         }
         format::save(path, reviews)?;
-        console::tell(format!("Recorded {} in {}.", counted(count, "decision"), path.display()));
+        console::note(format!("Recorded {} in {}.", counted(count, "decision"), path.display()));
         Ok(())
     }
 }

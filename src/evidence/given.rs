@@ -14,6 +14,13 @@ pub struct Evidence {
 }
 
 impl Evidence {
+    /// The results, from the oldest.
+    pub(crate) fn runs(&self) -> Vec<&Results> {
+        let mut runs: Vec<_> = self.results.iter().collect();
+        runs.sort_by_key(|run| run.started);
+        runs
+    }
+
     /// Adds a run. Among several, the newest run of an event decides.
     #[must_use]
     pub fn results(mut self, results: Results) -> Self {

@@ -6,9 +6,8 @@ use super::tone::Tone;
 
 pub(crate) struct Page {
     pub file: String,
-    /// The page that this one continues, counted from 1, and the labels on the way here.
+    /// The page that this one continues, counted from 1.
     pub follows: Option<usize>,
-    pub way: Vec<String>,
     pub diagram: Diagram,
 }
 
@@ -144,7 +143,7 @@ impl Splitter<'_> {
             diagram.nodes.push(node);
             diagram.edges.extend(edge.map(|edge| Edge { from, to, ..edge }));
         }
-        Page { file: file(sheet), follows, way, diagram }
+        Page { file: file(sheet), follows, diagram }
     }
 
     fn entry(&self, node: usize) -> Option<&Edge> {

@@ -1,7 +1,4 @@
 //! Reports and pictures as files, in the format that a name asks for.
-//!
-//! A text that has comments ends with a seal: the version, and a hash of all before it. So the
-//! next run can replace its own file, and leave one that a person has edited.
 
 use std::io::{self, Write};
 use std::path::Path;
@@ -10,9 +7,9 @@ use super::page::{self, Block, Format, Report};
 use super::{html, xlsx};
 use crate::diagnostic::{Diagnostic, Error};
 use crate::files;
-use crate::format::{self, VERSION};
+use crate::format;
 use crate::picture::Diagram;
-use crate::script::Fingerprint;
+use crate::seal::{self, sealed};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum FileKind {
@@ -64,16 +61,8 @@ impl FileKind {
                 text.starts_with("{\n  \"version\"") && text.contains(&format!("\"{landmark}\":"))
             }
             Self::Csv => text.lines().take(1).any(|line| line.split(',').any(|it| it == landmark)),
-            _ => text.trim_end().rfind('\n').is_some_and(|end| {
-                let (body, seal) = text.split_at(end + 1);
-                seal.trim_end() == self.seal(body)
-            }),
+            _ => seal::is_unbroken(&text),
         }
-    }
-
-    fn seal(self, body: &str) -> String {
-        let seal = format!("scentree version {VERSION}, {}", Fingerprint::of_lines(body.lines()));
-        if self == Self::Dot { format!("// {seal}") } else { format!("<!-- {seal} -->") }
     }
 
     fn save_sealed(
@@ -84,8 +73,8 @@ impl FileKind {
         format::save_with(path, |out| {
             let mut bytes = Vec::new();
             write(&mut bytes)?;
-            let body = String::from_utf8_lossy(&bytes) + "\n";
-            writeln!(out, "{body}{}", self.seal(&body))
+            let comment = if self == Self::Dot { seal::SLASHES } else { seal::MARKUP };
+            out.write_all(sealed(comment, &String::from_utf8_lossy(&bytes)).as_bytes())
         })
     }
 

@@ -6,8 +6,9 @@ use super::page::{Block, Item, Report};
 use super::steps;
 use crate::diagnostic::counted;
 use crate::review::{Reviews, SignOff};
+use crate::script::describe_findings;
 use crate::suite::{Case, Suite};
-use crate::table::{Cell, Table};
+use crate::table::{Cell, Column, Table};
 
 pub(crate) struct ReviewReport<'a> {
     pub suite: &'a Suite,
@@ -49,24 +50,50 @@ impl<'a> ReviewReport<'a> {
         }
     }
 
+    fn decisions(&self, cases: &[&'a Case]) -> Table {
+        let text = |text: Option<&str>| text.map_or(Cell::Empty, Cell::text);
+        let rows = cases.iter().map(|case| self.row(case));
+        Table::new(
+            [("id", "Case"), ("review", "Review"), ("by", "By"), ("note", "Note")],
+            rows.map(|row| [Some(row.id), Some(row.review), row.by, row.note].map(text)),
+        )
+    }
+
     fn steps(&self, case: &'a Case) -> Block {
         let Row { id, review, by, note } = self.row(case);
-        let items = (1..).zip(&case.steps).map(|(number, step)| {
-            let name = step.event_name().unwrap_or("step".into());
-            let mut details = steps::details(step.description.as_deref(), &step.script);
-            details.retain(|(label, _)| *label != "send" || step.event.is_some());
-            let others = step.members.iter().skip(1).map(crate::script::describe_findings);
-            details.extend(others.map(|findings| ("or send", findings)));
-            let mark = if step.unreviewed { "  (its checks were recorded)" } else { "" };
-            Item { number: Some(number), text: format!("{name}{mark}"), details }
-        });
         let about = case.description.as_ref().map_or(String::new(), |text| format!(": {text}"));
-        let remark =
-            [by.map(|by| format!("Reviewed by {by}.")), note.map(|it| format!("Note: {it}"))];
-        let remark = remark.into_iter().flatten().reduce(|by, note| format!("{by} {note}"));
+        let decision = self.reviews.of(case).map(|_| {
+            let verb = if self.reviews.was_rejected(case) { "Rejected" } else { "Accepted" };
+            let by = by.map_or(String::new(), |by| format!(" by {by}"));
+            let is_edited = self.reviews.sign_off(case) == SignOff::Edited;
+            let when = if is_edited { ", before an edit" } else { "" };
+            let note = note.map_or(String::new(), |note| format!(" Note: {note}"));
+            format!("{verb}{by}{when}.{note}")
+        });
         let heading = format!("Case {id} ({review}){about}");
-        Block::List { heading, items: items.collect(), closing: remark }
+        Block::List { heading, items: items(case).collect(), closing: decision }
     }
+}
+
+fn items(case: &Case) -> impl Iterator<Item = Item> {
+    (1..).zip(&case.steps).map(|(number, step)| {
+        let name = step.event_name().unwrap_or("step".into());
+        let mut details = steps::details(step.description.as_deref(), &step.script);
+        details.retain(|(label, _)| *label != "send" || step.event.is_some());
+        let others = step.members.iter().skip(1).map(describe_findings);
+        details.extend(others.map(|findings| ("or send", findings)));
+        let mark = if step.unreviewed { "  (checks not written by a person)" } else { "" };
+        Item { number: Some(number), text: format!("{name}{mark}"), details }
+    })
+}
+
+/// The steps as one text, a line each.
+fn in_a_cell(case: &Case) -> String {
+    let line = |(number, item): (usize, Item)| {
+        let details = item.details.iter().map(|(label, text)| format!(" ({label} {text})"));
+        format!("{number}. {}{}", item.text, details.collect::<String>())
+    };
+    (1..).zip(items(case)).map(line).collect::<Vec<_>>().join("\n")
 }
 
 impl Report for ReviewReport<'_> {
@@ -81,19 +108,18 @@ impl Report for ReviewReport<'_> {
     }
 
     fn table(&self) -> Table {
-        let text = |text: Option<&str>| text.map_or(Cell::Empty, Cell::text);
-        let rows = self.listed.iter().map(|case| self.row(case));
-        Table::new(
-            [("id", "Case"), ("review", "Review"), ("by", "By"), ("note", "Note")],
-            rows.map(|row| [Some(row.id), Some(row.review), row.by, row.note].map(text)),
-        )
+        let mut table = self.decisions(&self.listed);
+        table.columns.push(Column { key: "steps", heading: "Steps".into() });
+        for (row, case) in table.rows.iter_mut().zip(&self.listed) {
+            row.push(Cell::text(in_a_cell(case)));
+        }
+        table
     }
 
     fn blocks(&self) -> impl Iterator<Item = Block> {
-        let mut rest = self.table();
-        rest.rows.drain(..self.most_shown.min(self.listed.len()));
+        let rest = self.decisions(self.listed.get(self.most_shown..).unwrap_or_default());
         let more = format!("And {}; `--case ID` shows one.", counted(rest.rows.len(), "more case"));
-        let rest = (!rest.rows.is_empty()).then(|| [Block::Text(more), Block::Table(rest)]);
+        let rest = (!rest.rows.is_empty()).then_some([Block::Text(more), Block::Table(rest)]);
         let all = counted(self.suite.cases.len(), "case");
         let mut facts = vec![("Accepted", format!("{} of {all}", self.count(SignOff::Accepted)))];
         for (label, sign_off, remark) in [

@@ -8,7 +8,7 @@ use super::page::{Block, Report};
 use crate::diagnostic::counted;
 use crate::model::Model;
 use crate::sensitivity::{Input, Mover, Range, Sensitivity};
-use crate::table::{Cell, Table, figure, percent};
+use crate::table::{Cell, Table, figure};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Trust<'a> {
@@ -72,6 +72,7 @@ struct Planned {
 struct InputRow<'a> {
     input: &'static str,
     events: Vec<Cow<'a, str>>,
+    value: f64,
     values: [f64; 2],
     confidences: [f64; 2],
 }
@@ -97,6 +98,7 @@ impl<'a> Trust<'a> {
         let input = |mover: &Mover| InputRow {
             input: word(mover.input),
             events: mover.events.iter().map(|&event| self.model.event_id(event)).collect(),
+            value: mover.value,
             values: mover.values,
             confidences: mover.confidences,
         };
@@ -166,14 +168,16 @@ impl<'a> Trust<'a> {
             let value = if mover.input == Input::Stake { Cell::Figure } else { Cell::Share };
             let ([low, high], [at_low, at_high]) =
                 (mover.values.map(value), mover.confidences.map(Cell::Share));
-            [Cell::text(format!("{} of {subject}", word(mover.input))), low, at_low, high, at_high]
+            let input = Cell::text(format!("{} of {subject}", word(mover.input)));
+            [input, value(mover.value), low, at_low, high, at_high]
         };
         let columns = [
             ("input", "Input"),
-            ("low", "If it is"),
-            ("at_low", "Confidence"),
-            ("high", "If it is"),
-            ("at_high", "Confidence"),
+            ("value", "Now"),
+            ("low", "Low"),
+            ("at_low", "gives"),
+            ("high", "High"),
+            ("at_high", "gives"),
         ];
         let figure = if today.value > 0.0 { "today's figure" } else { "the figure with the plan" };
         let lead = Block::Text(format!("These inputs move {figure} most, so check them first:"));
@@ -187,13 +191,12 @@ impl<'a> Trust<'a> {
         cases.sort_by_key(|case| std::cmp::Reverse(case.kept));
         let staying = cases.iter().filter(|case| replans.keep(case)).count();
         let mut text = format!(
-            "Of the plan's {}, {staying} {} regardless: all {} {}plans for other guesses\n\
-             cover what {}.",
+            "Of the plan's {}, {staying} {} regardless. A case stays if each of {} {}plans\n\
+             for other guesses covers nine tenths of what it adds.",
             counted(cases.len(), "case"),
             if staying == 1 { "stays" } else { "stay" },
             replans.count,
             if replans.is_greedy { "greedy " } else { "" },
-            if staying == 1 { "it adds" } else { "they add" },
         );
         if cases.len() > most {
             text += &format!(" These are the {most} steadiest.");

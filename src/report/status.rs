@@ -40,8 +40,10 @@ pub(super) fn standing(status: &Status, standing: Standing) -> Vec<NodeId> {
 
 /// The parts that sum to 1, each with its meaning.
 pub(super) fn parts(status: &Status) -> [Part; 6] {
+    let passed =
+        if status.assumed() > 0.0 { "passed, or is assumed to" } else { "every execution passed" };
     [
-        ("passed", status.confidence(), "every execution passed"),
+        ("passed", status.confidence(), passed),
         ("failed", status.failed(), "every execution failed"),
         ("flaky", status.flaky(), "passed and failed in one run"),
         ("untested", status.untested(), "no result yet"),

@@ -106,7 +106,7 @@ pub(super) fn priced_rows(curve: &Curve, notes: &mut Vec<String>) -> [Block; 3] 
         legend.push("≥: the plan is not proved cheapest, but none costs less than this.");
     }
     if rows.iter().any(|row| row.knee) {
-        legend.push("Past the knee, a point costs more than it does on average.");
+        legend.push("Points past the knee cost more, on average, than those before it.");
     }
     [Block::Table(table(curve, rows, marks)), Block::Text(legend.join("\n")), limits(curve)]
 }

@@ -95,7 +95,11 @@ impl Sheet {
                 self.line(&text, &bold.set_font_size(14))?
             }
             Block::Lead(text) => self.line(&text, &bold)?,
-            Block::Text(text) => text.lines().try_for_each(|line| self.line(line, &plain))?,
+            Block::Text(text) => {
+                let text = text.replace('\n', " ");
+                text.split_inclusive(". ")
+                    .try_for_each(|sentence| self.line(sentence.trim(), &plain))?;
+            }
             Block::Notes(notes) => notes.iter().try_for_each(|note| self.line(note, &plain))?,
             Block::Facts(facts) => facts.into_iter().try_for_each(|(label, text)| {
                 self.line(&format!("{label}: {}", text.replace('\n', "; ")), &plain)

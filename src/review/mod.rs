@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use crate::script::Fingerprint;
-use crate::suite::{Case, Step};
+use crate::suite::{Case, Step, Suite};
 
 /// By case id, in order, so that two people's decisions seldom conflict in version control.
 #[derive(Debug, Default, Serialize)]
@@ -70,6 +70,17 @@ impl Reviews {
             Some(review) if review.decision == Decision::Rejected => SignOff::Rejected,
             Some(_) => SignOff::Accepted,
         }
+    }
+
+    /// The ids of the cases that are signed off.
+    pub fn accepted<'s>(&self, suite: &'s Suite) -> impl Iterator<Item = &'s str> {
+        let accepted = suite.cases.iter().filter(|case| self.sign_off(case) == SignOff::Accepted);
+        accepted.map(|case| case.id.as_str())
+    }
+
+    /// Whether the last word on the case was a rejection, even if it was edited since.
+    pub fn was_rejected(&self, case: &Case) -> bool {
+        self.of(case).is_some_and(|review| review.decision == Decision::Rejected)
     }
 
     pub fn decide(

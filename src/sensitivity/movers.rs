@@ -20,6 +20,7 @@ pub(crate) struct Mover {
     pub input: Input,
     /// The events that share it.
     pub events: Vec<EventId>,
+    pub value: f64,
     /// Its low and its high value, and the confidence at each.
     pub values: [f64; 2],
     pub confidences: [f64; 2],
@@ -92,11 +93,12 @@ impl Candidate<'_> {
             self.set(model, value);
             guesses.score(model).map(|scores| tested.share(&scores))
         });
-        match self {
-            Self::Stake(judgement) => judgement.set(model, 1.0),
-            Self::Probability(choice, _) => choice.set(model, &choice.probabilities),
-        }
-        Some(Mover { input, events, values, confidences: [low?, high?] })
+        let value = match self {
+            Self::Stake(judgement) => judgement.stake,
+            Self::Probability(choice, at) => choice.probabilities[at],
+        };
+        self.set(model, value);
+        Some(Mover { input, events, value, values, confidences: [low?, high?] })
     }
 
     fn set(self, model: &mut Model, value: f64) {

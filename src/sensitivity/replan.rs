@@ -10,6 +10,8 @@ use crate::score::Scores;
 use crate::select::{Plan, PlanError, PlanOptions, Solver, Target, plan};
 
 const PLANS: usize = 20;
+/// The share of a case's gain that makes it the same case: no two long walks agree in every step.
+const ENOUGH: f64 = 0.9;
 /// Larger models are planned again by the greedy solver, which takes a moment and not minutes.
 const MOST_TREE_NODES: usize = 20_000;
 const MOST_EVENTS: usize = 60;
@@ -26,7 +28,7 @@ pub(crate) struct Replans {
 pub(crate) struct Steadiness {
     pub id: String,
     pub gain: f64,
-    /// How many of the other plans cover all that the case adds.
+    /// How many of the other plans cover nine tenths of what the case adds.
     pub kept: usize,
     /// The least share of its gain that any of them covers.
     pub least_covered: f64,
@@ -59,10 +61,11 @@ impl Replans {
             let added = || case.steps.iter().filter(|(_, is_new)| *is_new).map(|&(node, _)| node);
             let (mut kept, mut least_covered) = (0, 1.0_f64);
             for other in &others {
-                let missed = || added().filter(|&node| !other.contains(&keys[node as usize]));
-                kept += usize::from(missed().next().is_none());
-                let lost: f64 = missed().map(|node| planned.scores.gain(node)).sum();
-                least_covered = least_covered.min(1.0 - lost / case.gain()).max(0.0);
+                let missed = added().filter(|&node| !other.contains(&keys[node as usize]));
+                let lost: f64 = missed.map(|node| planned.scores.gain(node)).sum();
+                let covered = if lost > 0.0 { (1.0 - lost / case.gain()).max(0.0) } else { 1.0 };
+                kept += usize::from(covered >= ENOUGH);
+                least_covered = least_covered.min(covered);
             }
             Steadiness { id: case.id(), gain: case.gain(), kept, least_covered }
         });

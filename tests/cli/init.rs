@@ -32,3 +32,23 @@ fn an_existing_file_is_kept_unless_forced() {
     folder.run("init --force").exits(0);
     assert_ne!(folder.read("model.yaml"), "mine");
 }
+
+#[test]
+fn the_commands_that_init_suggests_work_in_an_empty_folder() {
+    let folder = Folder::new();
+    let advice = folder.run("init").exits(0).err;
+    let commands: Vec<_> = advice.lines().filter_map(|it| it.strip_prefix("  scentree ")).collect();
+    assert_eq!(commands.len(), 3);
+    for command in commands {
+        folder.run(command).exits(0);
+    }
+    assert!(folder.read("report.html").contains("Passing tests have exercised"));
+    folder.run("run model.yaml --rules rules.yaml").exits(0).prints("100.00% of the ceiling");
+}
+
+#[test]
+fn a_rule_base_that_is_there_is_never_replaced() {
+    let folder = Folder::with("rules.yaml", "mine");
+    assert!(!folder.run("init --force").exits(0).err.contains("stand-in"));
+    assert_eq!(folder.read("rules.yaml"), "mine");
+}

@@ -203,6 +203,19 @@ fn a_status_attribute_counts_as_the_element_does() {
 }
 
 #[test]
+fn scentrees_own_report_says_what_its_results_do() {
+    let folder = small();
+    folder.edit("model.yaml", "expect: [b]", "expect: [other]");
+    folder.edit("model.yaml", "expect: [c]", "expect: [other]");
+    folder.edit("model.yaml", ", expect: [d]", "");
+    folder.run("plan model.yaml --target max -o suite.yaml").exits(0);
+    folder.run_with("run suite.yaml -o results.json --junit-out junit.xml --cmd", &[ECHO]).exits(1);
+    for evidence in ["--results results.json", "--junit junit.xml"] {
+        assert_shares(&folder.json(&format!("status model.yaml {evidence}")), [0.3, 0.35, 0.0]);
+    }
+}
+
+#[test]
 fn the_newer_of_a_report_and_results_decides() {
     let folder = small();
     folder.run_with("run model.yaml -o results.json --cmd", &[ECHO]).exits(0);

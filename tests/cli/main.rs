@@ -12,6 +12,7 @@ mod explore;
 mod export;
 mod goals;
 mod graphwalker;
+mod help;
 mod http;
 mod import;
 mod init;

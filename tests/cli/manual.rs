@@ -64,3 +64,29 @@ fn the_commands_work() {
 fn the_commands_with_python_work() {
     run_pages(true);
 }
+
+/// The anchor that GitHub gives a heading.
+fn anchor(heading: &str) -> String {
+    let words = heading.trim_start_matches('#').trim().to_lowercase().replace(' ', "-");
+    words.replace(|c: char| !c.is_alphanumeric() && c != '-' && c != '_', "")
+}
+
+#[test]
+fn every_link_leads_to_a_file_and_a_heading() {
+    let docs = fs::read_dir(project("docs")).unwrap().map(|entry| entry.unwrap().path());
+    let mut broken = Vec::new();
+    for page in docs.filter(|path| path.is_file()).chain([project("README.md").into()]) {
+        let text = fs::read_to_string(&page).unwrap();
+        let links = text.split("](").skip(1).map(|rest| rest.split(')').next().unwrap());
+        for link in links.filter(|link| !link.starts_with("http") && !link.contains(' ')) {
+            let (file, heading) = link.split_once('#').unwrap_or((link, ""));
+            let target = if file.is_empty() { page.clone() } else { page.with_file_name(file) };
+            let text = fs::read_to_string(&target).unwrap_or_default();
+            let mut anchors = text.lines().filter(|line| line.starts_with('#')).map(anchor);
+            if !target.exists() || !heading.is_empty() && !anchors.any(|it| it == heading) {
+                broken.push(format!("{}: {link}", page.display()));
+            }
+        }
+    }
+    assert_eq!(broken, [""; 0]);
+}

@@ -44,6 +44,7 @@ fn the_page_has_its_parts_in_order_and_needs_no_other_file() {
         "Target: 55.00%",
         "1 case at a cost of 17 min would bring the confidence to 55.00%.",
         "Heaviest failed events",
+        "step 2: expected b: established; got x: established",
         "Heaviest untested events",
         r#"<div class="box is-failed">"#,
         "Confidence by tag",
@@ -65,6 +66,23 @@ fn a_baseline_shows_what_was_gained_lost_and_broken() {
         assert_eq!(report["changes"][change]["events"], json!([event]));
         assert_near(&report["changes"][change]["share"], share);
     }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_baseline_of_another_model_is_not_taken_for_nothing_tested() {
+    let folder = with_two_runs();
+    folder.write("other.yaml", "{measure: risk, root: {events: [{event: x}]}}");
+    let ran = folder.run("report other.yaml --baseline old.json").exits(0);
+    ran.says("in the baseline").prints("In the baseline, ");
+}
+
+#[test]
+fn the_headline_tells_what_is_assumed_or_only_written_from_what_passed() {
+    let folder = small();
+    folder.run("plan model.yaml --must e -o suite.yaml").exits(0);
+    let ran = folder.run("report model.yaml --assume d --suite suite.yaml").exits(0);
+    ran.prints("With 25.00% assumed and not tested").prints("written would add 10.00%");
 }
 
 #[test]

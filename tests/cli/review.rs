@@ -87,3 +87,25 @@ fn a_mistake_records_nothing_and_loses_nothing() {
     folder.edit("suite.review.yaml", "accepted", "acepted");
     folder.run("review suite.yaml").exits(2).says("suite.review.yaml:5:");
 }
+
+#[test]
+fn recorded_checks_are_unreviewed_until_signed_off_even_through_a_model() {
+    let folder = Folder::with_example("rules");
+    folder.run("explore --rules plant.yaml -o all.json --model-out tree.json").exits(0);
+    folder.run("plan tree.json --cases 1 -o suite.yaml").exits(0);
+    let unreviewed = || folder.json("run suite.yaml --rules plant.yaml")["unreviewed_steps"].take();
+    assert_eq!(unreviewed(), folder.read("suite.yaml").matches("- event:").count());
+    folder.run("review suite.yaml --accept-all").exits(0);
+    assert_eq!(unreviewed(), 0);
+}
+
+#[test]
+fn a_rejection_outlasts_an_edit_until_the_case_is_accepted_by_name() {
+    let folder = Folder::with("suite.yaml", SUITE);
+    folder.run("review suite.yaml --reject dry --note why --by Ann").exits(0);
+    folder.edit("suite.yaml", "fuel: none", "fuel: low");
+    folder.run("review suite.yaml --accept-all").exits(0);
+    folder.run("review suite.yaml").prints("Rejected by Ann, before an edit. Note: why");
+    let row = "dry,edited,Ann,why,1. fuel = low (expect tank: established)";
+    folder.run("review suite.yaml --format csv").prints(row);
+}

@@ -21,7 +21,7 @@ fn the_table_prices_the_next_point_and_marks_the_knee() {
 
     Each row is a plan of its own, and need not contain the one above.
     Next point: what each percentage point costs on the way to the next row.
-    Past the knee, a point costs more than it does on average.
+    Points past the knee cost more, on average, than those before it.
 
     Ceiling    90.00%
     Held back  10.00% by unknown classes

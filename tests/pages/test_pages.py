@@ -78,6 +78,13 @@ def test_a_search_unfolds_the_way_to_what_it_finds(visit):
     expect(box(page, "d")).to_be_visible()
 
 
+def test_a_print_has_the_folded_branches(visit):
+    page = visit("report.html")
+    page.get_by_role("button", name="Fold all", exact=True).click()
+    page.pdf()
+    expect(box(page, "c")).to_be_visible()
+
+
 def test_names_stay_text(visit):
     page = visit("names.html")
     assert page.title() == "<script>: test confidence"

@@ -66,12 +66,12 @@ pub(super) fn execute(args: &Args) -> Outcome {
     }
     console::print(&tests, args.format.format)?;
     if let Some(path) = model_out {
-        console::tell(format!("\nWrote the model to {}.", path.display()));
+        console::note(format!("\nWrote the model to {}.", path.display()));
     }
     if let Some(path) = output {
         let (cases, path) = (counted(tests.count(), "case"), path.display());
-        console::tell(format!("\nWrote {cases} to {path}. What they expect is only proposed:"));
-        console::tell(format!("confirm it with `scentree review {path}`."));
+        console::note(format!("\nWrote {cases} to {path}. What they expect is only proposed:"));
+        console::note(format!("confirm it with `scentree review {path}`."));
     }
     Ok(Exit::Done)
 }

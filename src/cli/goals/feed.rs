@@ -89,12 +89,12 @@ impl<'s> Feed<'s> {
         if let Survey::Events | Survey::Foreign = survey {
             match Log::read(path, &LogOptions::default()) {
                 Ok(log) if survey == Survey::Foreign || self.knows_events_of(&log) => {
-                    console::tell(format!("{}\n", log.summary()));
+                    console::note(format!("{}\n", log.summary()));
                     console::warn(log.warnings());
                     return self.log(&log);
                 }
                 Err(error) if survey == Survey::Foreign => {
-                    console::tell(format!(
+                    console::note(format!(
                         "{label} has no line with a goal, so it is read as a log.\n"
                     ));
                     return Err(error.into());

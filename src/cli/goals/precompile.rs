@@ -43,6 +43,6 @@ pub(super) fn execute(args: &Args) -> Outcome {
     tree.write(args.force)?;
     let (annotations, files) =
         (counted(tree.annotations, "annotation"), counted(tree.len(), "file"));
-    console::tell(format!("Wrote {files} with {annotations} to {}.", args.output.display()));
+    console::note(format!("Wrote {files} with {annotations} to {}.", args.output.display()));
     Ok(Exit::Done)
 }

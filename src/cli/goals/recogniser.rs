@@ -40,6 +40,6 @@ pub(super) fn execute(args: &Args) -> Outcome {
     let destination = Destination { path, force: args.force };
     destination.check_any_name([&*args.spec], is_unedited, "it holds something else")?;
     format::save_text(path, &rules)?;
-    console::tell(format!("Wrote the recogniser to {}.", path.display()));
+    console::note(format!("Wrote the recogniser to {}.", path.display()));
     Ok(Exit::Done)
 }

@@ -45,7 +45,7 @@ impl LogArgs {
             ..more
         };
         let log = Log::read(path, &options)?;
-        console::tell(format!("{}\n", log.summary()));
+        console::note(format!("{}\n", log.summary()));
         console::warn(log.warnings());
         Ok(log)
     }

@@ -141,9 +141,9 @@ fn keep_copy(path: &Path, old: &OldModel) -> Result<(), Error> {
 }
 
 fn tell_next(path: &Path, Learned { model, .. }: &Learned) {
-    console::tell(format!("\nWrote the model to {}.", path.display()));
+    console::note(format!("\nWrote the model to {}.", path.display()));
     if !model.events().any(|event| model.event(event).has_check()) {
-        console::tell(
+        console::note(
             "It has no checks yet: add `expect` or `output` to events, or use `run --record`.",
         );
     }

@@ -83,6 +83,6 @@ fn planned_suite(args: &Args, scores: &Scores) -> Result<Suite, Failure> {
         console::warn(plan.warnings());
     }
     let cases = counted(plan.cases().len(), "case");
-    console::tell(format!("Planned {cases} for {}.\n", percent(plan.confidence())));
+    console::note(format!("Planned {cases} for {}.\n", percent(plan.confidence())));
     Ok(suite)
 }

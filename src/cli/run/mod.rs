@@ -28,6 +28,7 @@ use crate::evidence::{Evidence, Results, Verdict};
 use crate::format;
 use crate::model::Model;
 use crate::report::{RunReport, junit};
+use crate::review::Reviews;
 use crate::run::{Runner, Stop, TraceCheck, require_checks};
 use crate::script::Fingerprint;
 use crate::status::status;
@@ -99,6 +100,10 @@ pub(super) fn execute(args: &Args) -> Outcome {
     // The process ends with this command, and freeing a large run takes a sixth of its time.
     let suite = &*Box::leak(Box::new(suite));
     let trace_check = check.as_ref().map(|check| check as &dyn TraceCheck);
+    let has_marks = suite.steps().any(|step| step.unreviewed);
+    let reviews =
+        has_marks.then(|| Reviews::load(&Reviews::path_beside(&args.file))).transpose()?;
+    let signed_off = reviews.iter().flat_map(|reviews| reviews.accepted(suite)).collect();
     let runner = Runner { trace_check, ..runner(args, suite, &attached)? };
 
     let Ran { results, stop, saved } = run(args, suite, model.as_ref(), &runner, &attached)?;
@@ -115,11 +120,11 @@ pub(super) fn execute(args: &Args) -> Outcome {
     let (beta, stop) = (runner.judging.beta, stop.as_deref());
     // A run can be long, so its report is printed even if its files cannot be written.
     console::print(
-        &RunReport { results, status: status.as_ref(), beta, stop },
+        &RunReport { signed_off, results, status: status.as_ref(), beta, stop },
         args.format.format,
     )?;
     if runner.breakpoints.are_set() && stop.is_none() {
-        console::tell("\nNo breakpoint was reached.");
+        console::note("\nNo breakpoint was reached.");
     }
     if args.outputs.records() {
         args.outputs.record(&args.file, suite.clone(), results)?;

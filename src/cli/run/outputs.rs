@@ -111,7 +111,7 @@ impl OutputArgs {
             .with_help("give the same suite and flags as then, or start again without `--resume`")
             .into());
         }
-        console::tell(format!(
+        console::note(format!(
             "Resuming after {}.\n",
             counted(earlier.cases.len(), "finished case")
         ));
@@ -124,7 +124,7 @@ impl OutputArgs {
         if recorded > 0 || self.record_to.is_some() {
             suite.save(path)?;
         }
-        console::tell(format!(
+        console::note(format!(
             "\nRecorded {} in {}, marked as unreviewed.",
             counted(recorded, "step"),
             path.display()

@@ -6,6 +6,7 @@ use std::time::Duration;
 use foldhash::HashMap;
 use indicatif::{ProgressBar, ProgressStyle};
 
+use crate::cli::console;
 use crate::diagnostic::Error;
 use crate::evidence::{CaseResult, Journal, Memory, Results, Verdict};
 use crate::model::Model;
@@ -28,8 +29,8 @@ impl<'m> Progress<'m> {
         model: Option<&'m Model>,
     ) -> Result<Self, Error> {
         let journal = path.map(|path| Journal::open(path, &results)).transpose()?;
-        let bar = ProgressBar::new((results.cases.len() + results.not_run) as u64)
-            .with_style(style("green"));
+        let length = (results.cases.len() + results.not_run) as u64;
+        let bar = console::progress_bar(Some(length), &template("green"));
         bar.enable_steady_tick(Duration::from_millis(200));
         let earlier: Vec<_> = results.cases.iter().map(|case| case.verdict).collect();
         let mut progress =
@@ -51,16 +52,15 @@ impl<'m> Progress<'m> {
     fn advance(&mut self, verdict: Verdict) {
         if matches!(verdict, Verdict::Failed | Verdict::Error) {
             self.troubles += 1;
-            self.bar.set_style(style("red"));
+            ProgressStyle::with_template(&template("red")).map(|red| self.bar.set_style(red)).ok();
             self.bar.set_message(format!(", {} did not pass", self.troubles));
         }
         self.bar.inc(1);
     }
 }
 
-fn style(colour: &str) -> ProgressStyle {
-    let template = format!("{{bar:30.{colour}}} {{pos}}/{{len}} cases, {{elapsed}}{{msg}}");
-    ProgressStyle::with_template(&template).unwrap_or_else(|_| ProgressStyle::default_bar())
+fn template(colour: &str) -> String {
+    format!("{{bar:30.{colour}}} {{pos}}/{{len}} cases, {{elapsed}}{{msg}}")
 }
 
 impl Observer for Progress<'_> {

@@ -56,7 +56,7 @@ impl SelectionArgs {
                 failed_in(&results, suite).map_err(|error| error.in_file(path.display()))?;
             cases.retain(|case| failed.contains(case.id.as_str()));
             if cases.is_empty() {
-                console::tell(format!("No case failed in {}.\n", path.display()));
+                console::note(format!("No case failed in {}.\n", path.display()));
             }
         }
         Ok(cases)

@@ -1,16 +1,16 @@
 //! The progress of the studies, on standard error if that is a terminal.
 
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use indicatif::{ProgressBar, ProgressFinish};
 
+use crate::cli::console;
 use crate::robustness::Gauge;
 
 pub(super) struct Bar(ProgressBar);
 
 impl Bar {
     pub fn new() -> Self {
-        let style = ProgressStyle::with_template("{bar:30.green} {pos}/{len} {msg}, {elapsed}");
-        let style = style.unwrap_or_else(|_| ProgressStyle::default_bar());
-        Self(ProgressBar::new(0).with_style(style).with_finish(ProgressFinish::AndClear))
+        let bar = console::progress_bar(Some(0), "{bar:30.green} {pos}/{len} {msg}, {elapsed}");
+        Self(bar.with_finish(ProgressFinish::AndClear))
     }
 }
 

@@ -88,7 +88,7 @@ pub(super) fn execute(args: &Args) -> Outcome {
     // A system that never started must not cost the user an earlier report.
     if let Some((path, kind)) = output.filter(|_| !found.studies.is_empty()) {
         kind.save(path, &report)?;
-        console::tell(format!("\nWrote {}.", path.display()));
+        console::note(format!("\nWrote {}.", path.display()));
     }
     let gates = found.studies.iter().filter_map(|it| Some(gate(it, args.fail_under?, args.at?)));
     Ok(gates.fold(if found.is_complete() { Exit::Done } else { Exit::Incomplete }, Exit::max))

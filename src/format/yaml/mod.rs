@@ -19,7 +19,7 @@ pub(super) fn parse(source: &str) -> Result<Parsed, Problem> {
         (
             0,
             Diagnostic::error("the file is empty")
-                .with_help("`scentree init` writes a starter model"),
+                .with_help("check its name; for a first model, run `scentree init`"),
         )
     };
     let mut documents = Deserializer::from_str(source);

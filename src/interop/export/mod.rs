@@ -3,18 +3,15 @@
 mod altwalker;
 mod gherkin;
 mod pytest;
-mod seal;
 mod sheets;
 mod text;
 
 use std::path::Path;
 
-pub(crate) use seal::is_unbroken;
-
 use self::altwalker::Paths;
-use self::seal::sealed;
 use crate::diagnostic::Diagnostic;
 use crate::model::Model;
+use crate::seal::{HASH, MARKUP, sealed};
 use crate::suite::Suite;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -72,10 +69,10 @@ impl Export<'_> {
     pub fn text(&self) -> Result<String, Diagnostic> {
         let (suite, title) = (self.suite, self.title());
         Ok(match self.target {
-            Target::Gherkin => sealed(["# ", ""], &gherkin::feature(suite, title)),
-            Target::Pytest => sealed(["# ", ""], &pytest::module(suite, title)),
+            Target::Gherkin => sealed(HASH, &gherkin::feature(suite, title)),
+            Target::Pytest => sealed(HASH, &pytest::module(suite, title)),
             Target::Csv => sheets::csv(suite),
-            Target::Markdown => sealed(["<!-- ", " -->"], &sheets::markdown(suite, title)),
+            Target::Markdown => sealed(MARKUP, &sheets::markdown(suite, title)),
             Target::AltWalker => Paths::new(self.model, title).steps_file(&suite.cases)?,
         })
     }

@@ -4,12 +4,13 @@
 use foldhash::HashMap;
 use foldhash::fast::RandomState;
 use indexmap::{IndexMap, IndexSet};
+use serde_json::Value;
 
 use crate::diagnostic::{Diagnostic, counted, excerpt};
 use crate::evidence::{Repeats, Results, StepResult, Verdict};
 use crate::picture::{Diagram, Edge, Node, Tone};
 use crate::review::{Reviews, SignOff};
-use crate::script::{Rating, Solutions, plainly};
+use crate::script::{Rating, Solutions, name_findings, plainly};
 use crate::suite::{Case, Step, Suite};
 
 /// Of a list in a box, or of a text.
@@ -121,13 +122,13 @@ impl<'s> DdTree<'s> {
         let end = |&(case, verdict): &(&Case, Option<Verdict>)| {
             let sign_off = self.reviews.map(|reviews| reviews.sign_off(case).word().to_owned());
             let words = sign_off.into_iter().chain(verdict.map(|verdict| verdict.to_string()));
-            let sign =
-                if verdict.is_some_and(|it| it != Verdict::Passed && it != Verdict::Unchecked) {
-                    "✗ "
-                } else {
-                    ""
-                };
-            words.fold(format!("{sign}case {}", case.id), |line, word| line + ", " + &word)
+            let rejection = self.reviews.filter(|reviews| reviews.was_rejected(case));
+            let is_failing =
+                matches!(verdict, Some(Verdict::Failed | Verdict::Flaky | Verdict::Error));
+            let sign = if is_failing || rejection.is_some() { "✗ " } else { "" };
+            let line = words.fold(format!("{sign}case {}", case.id), |line, it| line + ", " + &it);
+            let note = rejection.and_then(|reviews| reviews.of(case)?.note.as_ref());
+            note.into_iter().fold(line, |line, note| line + ": " + note)
         };
         let questions = capped(node.next.iter().map(|input| format!("? {input}")));
         [questions, capped(node.ends.iter().map(end))].concat()
@@ -205,8 +206,13 @@ fn rated(solutions: &Solutions) -> Vec<String> {
 }
 
 fn findings(step: &Step) -> Vec<String> {
-    let findings = step.script.findings.iter();
-    let mut lines = capped(findings.map(|(name, value)| format!("{name} = {}", plainly(value))));
+    let finding = |(name, value): (&String, &Value)| match value {
+        // A text keeps its quotes where it would pass for a number or the like.
+        Value::String(text) if text.parse::<Value>().is_ok() => format!("{name} = {value}"),
+        _ => format!("{name} = {}", plainly(value)),
+    };
+    let others = step.members.iter().skip(1).map(|it| format!("or {}", name_findings(it)));
+    let mut lines = capped(step.script.findings.iter().map(finding).chain(others));
     let event = step.label().filter(|event| lines.len() != 1 || lines[0] != *event);
     lines.splice(..0, event.map(|event| excerpt(event, MOST_CHARS)));
     if lines.is_empty() { vec!["no findings".into()] } else { lines }

@@ -73,11 +73,16 @@ impl<'d> Posters<'d> {
 
 fn link((number, page): (usize, &Page)) -> Link {
     let edges = &page.diagram.edges;
-    let first = edges.iter().find_map(|edge| edge.lines.first());
+    // A model's root has no arrow, so its page is told by the first one.
+    let entering = edges.iter().filter(|edge| edge.from.is_none());
+    let entering: Vec<_> =
+        entering.chain(edges.iter().take(1).filter(|it| it.from.is_some())).collect();
+    let starts = entering.iter().filter_map(|edge| edge.lines.first()).take(4);
+    let first = starts.map(|start| excerpt(start, 100)).reduce(|a, b| a + "; " + &b);
     let failed =
         edges.iter().filter(|edge| matches!(edge.tone, Tone::Failed | Tone::Flaky)).count();
     let remarks = [
-        first.map(|first| excerpt(first, 100)),
+        first.map(|first| if entering.len() > 4 { first + "; …" } else { first }),
         page.follows.map(|earlier| format!("continues page {earlier}")),
         Some(counted(page.diagram.nodes.len(), "node")),
         (failed > 0).then(|| format!("✗ {failed} failed or flaky")),

@@ -16,6 +16,14 @@ function reveal(box) {
   for (let above = parentOf(box); above; above = parentOf(above)) setOpen(above, true);
 }
 
+// Scrolls the outline, and leaves the page where it is.
+function bringIntoView(box) {
+  if (!box) return;
+  const [inner, outer] = [box, outline].map((element) => element.getBoundingClientRect());
+  const overhang = (low, high) => (inner[high] > outer[high] ? inner[high] - outer[high] + 40 : Math.min(0, inner[low] - outer[low]));
+  outline.scrollBy(overhang("left", "right"), overhang("top", "bottom"));
+}
+
 // The levels that fit the page, as far as a glance takes them in, and the way to the first troubles.
 function showOverview() {
   boxes.forEach((box) => setOpen(box, false));
@@ -29,7 +37,9 @@ function showOverview() {
       return children;
     });
   }
-  boxes.filter((box) => box.matches(".is-failed, .is-flaky")).slice(0, 5).forEach(reveal);
+  const troubled = boxes.filter((box) => box.matches(".is-failed, .is-flaky"));
+  troubled.slice(0, 5).forEach(reveal);
+  bringIntoView(troubled[0]);
 }
 
 function showMatches() {
@@ -47,7 +57,8 @@ function showMatches() {
     }
   }
   document.getElementById("found").value = words ? `${found.size} found` : "";
-  if (!words) showOverview();
+  if (words) bringIntoView([...found][0]);
+  else showOverview();
 }
 
 outline.addEventListener("click", ({ target }) => {
@@ -61,5 +72,7 @@ outline.addEventListener("click", ({ target }) => {
 search.addEventListener("input", showMatches);
 document.getElementById("unfold").addEventListener("click", () => boxes.forEach((box) => setOpen(box, true)));
 document.getElementById("fold").addEventListener("click", () => boxes.forEach((box, index) => setOpen(box, index === 0)));
+// A tree of a few pages is printed whole; in a larger one, what is folded says so.
+window.addEventListener("beforeprint", () => boxes.length <= 250 && boxes.forEach((box) => setOpen(box, true)));
 document.querySelector(".tools").hidden = false;
 showOverview();

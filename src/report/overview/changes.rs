@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::Medium;
-use crate::diagnostic::counted;
+use super::events::label;
 use crate::evidence::Standing::{self, Assumed, Failed, Flaky, Passed, Untested};
 use crate::model::NodeId;
 use crate::report::page::Block;
@@ -84,10 +84,8 @@ impl<'r> Changes<'r> {
     pub fn blocks(&self, medium: Medium) -> Vec<Block> {
         let (before, now) = (percent(self.earlier.confidence()), percent(self.now.confidence()));
         let mut text = format!("The confidence went from {before} to {now}.");
-        let stale = self.earlier.ledger.stale().len();
-        if stale > 0 {
-            let events = counted(stale, "event");
-            text += &format!(" The baseline's results for {events}, edited since, do not count.");
+        for warning in self.earlier.warnings() {
+            text += &format!(" In the baseline, {}.", warning.message());
         }
         let sum = |(change, meaning): (Change, &str)| {
             let (count, share) = (Cell::count(self.of(change).count()), self.share(change));
@@ -107,9 +105,9 @@ impl<'r> Changes<'r> {
         ];
         let rows = self.nodes.iter().take(medium.rows(20)).map(|&(change, node)| {
             let [before, now] = [self.earlier, self.now].map(|it| it.ledger.standing(node).word());
-            let (id, gain) = (self.now.scores.scenarios.id(node), self.now.scores.gain(node));
-            let [id, change, before, now] = [&id, change.word(), before, now].map(Cell::text);
-            [id, change, before, now, Cell::Share(gain)]
+            let [change, before, now] = [change.word(), before, now].map(Cell::text);
+            let scores = self.now.scores;
+            [label(&scores.scenarios, node), change, before, now, Cell::Share(scores.gain(node))]
         });
         let columns = [
             ("id", "Event"),

@@ -12,13 +12,13 @@ pub(super) fn blocks(overview: &Overview) -> Vec<Block> {
     let mut blocks = vec![Block::Heading("What more would cost".into())];
     let (today, start) = (overview.status.confidence(), curve.points[0].confidence);
     let [_, .., top] = curve.points[..] else {
-        blocks.push(Block::Text("No new case can add anything.".into()));
+        blocks.push(Block::Text("Every event that a new case could reach has its test.".into()));
         return blocks.into_iter().chain([tradeoff::limits(curve)]).collect();
     };
     let offer = |confidence, cost| format!("{} costs {}", percent(confidence), price(curve, cost));
     let mut text = match curve.knee().map(|knee| curve.points[knee]) {
         Some(knee) => format!(
-            "Reaching {}, and each point is dearer from there on: {}.",
+            "Reaching {}, and points are dearer from there on: {}.",
             offer(knee.confidence, knee.cost),
             offer(top.confidence, top.cost),
         ),

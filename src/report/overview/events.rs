@@ -1,8 +1,9 @@
 //! What to do next: the cases to write, and the events that weigh most among those not passing.
 
-use super::{Medium, Overview};
+use super::{Medium, Overview, failures};
 use crate::diagnostic::counted;
 use crate::evidence::Standing;
+use crate::model::{NodeId, Scenarios};
 use crate::report::page::{Block, priced};
 use crate::report::status;
 use crate::select::PlannedCase;
@@ -58,17 +59,23 @@ pub(super) fn heaviest(overview: &Overview) -> Vec<Block> {
         [Standing::Failed, Standing::Flaky].map(|it| status::standing(status, it)).concat();
     let mut untested = status::standing(status, Standing::Untested);
     untested.retain(|&node| !scores.scenarios.event(node).unknown && scores.gain(node) > 0.0);
+    let scenarios = &scores.scenarios;
+    let has_failed = |&node: &NodeId| status.ledger.standing(node) == Standing::Failed;
     let section = |(heading, mut nodes, usual): (&str, Vec<_>, usize)| {
         nodes.sort_by(|&a, &b| scores.weight(b).total_cmp(&scores.weight(a)));
-        let rows = nodes.iter().take(medium.rows(usual)).map(|&node| {
+        let shown = &nodes[..medium.rows(usual).min(nodes.len())];
+        let accounts = failures::accounts(overview, shown);
+        let rows = shown.iter().map(|&node| {
             let standing = match status.ledger.standing(node) {
+                Standing::Untested if scenarios.path_to(node).iter().any(has_failed) => "blocked",
                 Standing::Untested if status.ledger.is_written(node) => "written",
-                Standing::Untested if scores.scenarios.event(node).skip => "skipped",
+                Standing::Untested if scenarios.event(node).skip => "skipped",
                 standing => standing.word(),
             };
-            let frequency = Cell::Figure(scores.scenarios.node(node).frequency);
+            let frequency = Cell::Figure(scenarios.node(node).frequency);
             let (stake, gain) = (Cell::Figure(scores.stake(node)), Cell::Share(scores.gain(node)));
-            [Cell::text(scores.scenarios.id(node)), Cell::text(standing), frequency, stake, gain]
+            let account = accounts.get(&node).map_or(Cell::Empty, Cell::text);
+            [label(scenarios, node), Cell::text(standing), frequency, stake, gain, account]
         });
         let columns = [
             ("id", "Event"),
@@ -76,6 +83,7 @@ pub(super) fn heaviest(overview: &Overview) -> Vec<Block> {
             ("frequency", "Per session"),
             ("stake", "Stake"),
             ("gain", "Share"),
+            ("failure", "What went wrong"),
         ];
         let mut blocks = vec![Block::Heading(heading.into())];
         blocks.extend(medium.table(usual, Table::new(columns, rows), nodes.len(), "event"));
@@ -84,4 +92,10 @@ pub(super) fn heaviest(overview: &Overview) -> Vec<Block> {
     let sections =
         [("Heaviest failed events", troubled, 20), ("Heaviest untested events", untested, 10)];
     sections.into_iter().filter(|(_, nodes, _)| !nodes.is_empty()).flat_map(section).collect()
+}
+
+/// A node's id, with its event's name where the id does not end with that.
+pub(super) fn label(scenarios: &Scenarios, node: NodeId) -> Cell {
+    let (id, name) = (scenarios.id(node), scenarios.model.event_name(scenarios.node(node).event));
+    Cell::text(if id.ends_with(name) { id.into_owned() } else { format!("{id} ({name})") })
 }

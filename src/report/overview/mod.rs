@@ -6,6 +6,7 @@ mod changes;
 mod curve;
 mod document;
 mod events;
+mod failures;
 mod tags;
 
 use serde::Serialize;
@@ -17,6 +18,7 @@ use super::sensitivity::Trust;
 use super::status;
 use crate::diagnostic::{Diagnostic, counted, excerpt};
 use crate::evidence::Standing;
+use crate::score::TOLERANCE;
 use crate::select::{Curve, Plan, PlanOptions};
 use crate::sensitivity::Sensitivity;
 use crate::status::Status;
@@ -98,11 +100,14 @@ impl Overview<'_> {
             (count > 0).then(|| format!("{} {verb}", counted(count, "event")))
         });
         let troubles = troubles.into_iter().flatten().reduce(|a, b| format!("{a} and {b}"));
+        let (confidence, ceiling) = (percent(status.confidence()), percent(status.ceiling()));
+        let subject = match status.assumed() {
+            0.0 => "Passing tests have exercised".into(),
+            assumed => format!("With {} assumed and not tested, testing covers", percent(assumed)),
+        };
+        let troubles = troubles.map_or(String::new(), |troubles| format!("; {troubles}"));
         let lead = format!(
-            "Passing tests have exercised {} of what is at stake, out of a possible {}{}.",
-            percent(status.confidence()),
-            percent(status.ceiling()),
-            troubles.map_or(String::new(), |troubles| format!("; {troubles}")),
+            "{subject} {confidence} of what is at stake, out of a possible {ceiling}{troubles}."
         );
         let mut meaning = "This figure, the confidence, weighs each event by how often it happens \
                            and how much it matters. It is not the probability that the system has \
@@ -113,8 +118,19 @@ impl Overview<'_> {
             let (low, high) = (percent(today.low), percent(today.high));
             meaning += &format!(" With other guesses for the model, it is {low} to {high}.");
         }
-        if status.assumed() > 0.0 {
-            meaning += &format!(" {} is assumed to pass, not tested.", percent(status.assumed()));
+        if status.unassigned() > TOLERANCE {
+            let share = percent(status.confidence() / status.ceiling().max(f64::MIN_POSITIVE));
+            meaning += &format!(
+                " The measure `importance` gives part of the whole to no event, so read it as \
+                 {share} of what is possible, or use `--measure risk`."
+            );
+        }
+        let ledger = &status.ledger;
+        let unrun = status.scores.share(|node| ledger.is_baseline(node) && !ledger.is_passed(node));
+        if unrun > 0.0 {
+            let unrun = percent(unrun);
+            meaning +=
+                &format!(" Cases that are written would add {unrun}, once they run and pass.");
         }
         vec![
             Block::Title(format!("{}: test confidence", name.as_deref().unwrap_or("Model"))),

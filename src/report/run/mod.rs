@@ -4,9 +4,11 @@ mod junit;
 mod stop;
 mod troubles;
 
+use foldhash::HashSet;
 use serde::Serialize;
 
 pub(crate) use self::junit::junit;
+pub(super) use self::troubles::failed_step;
 use super::page::{Block, Report};
 use super::{notes, status};
 use crate::diagnostic::counted;
@@ -20,6 +22,8 @@ use crate::table::{Cell, Table, figure};
 const MOST_ROWS: usize = 50;
 
 pub(crate) struct RunReport<'r> {
+    /// The ids of the cases whose recorded checks a reviewer has accepted.
+    pub signed_off: HashSet<&'r str>,
     pub results: &'r Results,
     /// What the run earned, where a model is known.
     pub status: Option<&'r Status<'r>>,
@@ -128,6 +132,7 @@ impl<'r> RunReport<'r> {
     fn unreviewed_steps(&self) -> usize {
         self.results
             .by_case()
+            .filter(|case| !self.signed_off.contains(case.id()))
             .flat_map(|case| &case.0[0].steps)
             .filter(|it| it.step.unreviewed)
             .count()

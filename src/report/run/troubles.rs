@@ -31,7 +31,7 @@ fn step_title(number: usize, result: &StepResult) -> String {
     format!("step {number}{label}")
 }
 
-pub(super) fn failed_step((number, result): (usize, &StepResult)) -> Item {
+pub(in crate::report) fn failed_step((number, result): (usize, &StepResult)) -> Item {
     let (script, got) = (&result.step.script, result.got.clone().unwrap_or_default());
     let mut details = Vec::new();
     if !script.findings.is_empty() {

@@ -5,11 +5,13 @@ use std::path::PathBuf;
 use super::console;
 use super::exit::{Exit, Outcome};
 use super::output::Destination;
+use crate::files;
 use crate::format::{self, Document, Syntax};
 
-const STARTER: &str = include_str!("starter.yaml");
+const STARTER: &str = include_str!("model.yaml");
+const STAND_IN: &str = include_str!("rules.yaml");
 
-/// Write a commented starter model
+/// Write a commented starter model, and rules.yaml, a stand-in system to run it against
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  scentree init model.yaml")]
 pub(super) struct Args {
@@ -34,7 +36,21 @@ pub(super) fn execute(args: &Args) -> Outcome {
             format::save(path, &model)?;
         }
     }
-    let path = path.display();
-    console::tell(format!("Wrote {path}. Edit it, then try:\n  scentree plan {path} --target 80%"));
+    let rules = path.with_file_name("rules.yaml");
+    // Not even `--force` is about this file, which nobody named.
+    if !rules.exists() {
+        format::save_text(&rules, STAND_IN)?;
+    }
+    let has_stand_in = files::read_text(&rules).is_ok_and(|text| text == STAND_IN);
+    let (path, rules) = (path.display(), rules.display());
+    console::note(match has_stand_in {
+        true => format!(
+            "Wrote {path}, with {rules} as a stand-in for your system. Try:
+  scentree plan {path} --target 80% -o suite.yaml
+  scentree run suite.yaml --rules {rules} -o results.json
+  scentree report {path} --results results.json -o report.html"
+        ),
+        false => format!("Wrote {path}. Edit it, then try:\n  scentree plan {path} --target 80%"),
+    });
     Ok(Exit::Done)
 }

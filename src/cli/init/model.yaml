@@ -18,7 +18,7 @@ root:
     - event: sign in
       probability: 70%              # or 0.7, 7/10, or `rest`; `count` takes figures from a log
       impact: medium                # if it goes wrong: low, medium, high, critical, or a number
-      findings: {action: sign in}   # what a run sends
+      findings: {password: right}   # what a run sends
       expect: [signed in]           # what the system must then conclude
       # The events that can follow this one.
       events:
@@ -28,7 +28,7 @@ root:
           tags: [payments]          # for `--must tag:payments` and `--each-tag`
           findings: {action: pay}
           expect: [signed in, paid]
-          output: {contains: receipt}   # a check on the reply's text; or `equals`, or `matches`
+          # output: {contains: receipt}   # checks a reply's text; or `equals`, or `matches`
         - event: sign out
           probability: rest
           impact: low
@@ -38,7 +38,7 @@ root:
     - event: give a wrong password
       probability: 28%
       impact: high
-      findings: {action: give a wrong password}
+      findings: {password: wrong}
       expect: [refused]
 
     # What nobody foresaw. It cannot be tested, so it keeps the confidence below 100%.

@@ -1,0 +1,67 @@
+//! `scentree completions` and `scentree man`
+
+use std::fs;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use clap::Command;
+use clap_complete::Shell;
+use clap_mangen::Man;
+
+use super::console;
+use super::exit::{Exit, Outcome};
+use crate::diagnostic::{Diagnostic, Error, counted};
+use crate::{files, format};
+
+/// Print the script with which a shell completes commands and flags
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  scentree completions bash > ~/.local/share/bash-completion/completions/scentree
+  scentree completions fish > ~/.config/fish/completions/scentree.fish")]
+pub(super) struct CompletionsArgs {
+    /// The shell
+    #[arg(ignore_case = true)]
+    shell: Shell,
+}
+
+/// Print the man page, or write one for each command
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  scentree man | man -l -
+  scentree man -o ~/.local/share/man/man1")]
+pub(super) struct ManArgs {
+    /// The folder for the pages: scentree.1, scentree-plan.1 and so on
+    #[arg(short, long, value_name = "DIR")]
+    output: Option<PathBuf>,
+}
+
+pub(super) fn completions(args: &CompletionsArgs, mut command: Command) -> Outcome {
+    // The generator panics if it cannot write, as into a closed pipe.
+    let mut script = Vec::new();
+    clap_complete::generate(args.shell, &mut command, "scentree", &mut script);
+    console::to_stdout(|out| out.write_all(&script))?;
+    Ok(Exit::Done)
+}
+
+pub(super) fn man(args: &ManArgs, command: Command) -> Outcome {
+    let mut command = command.disable_help_subcommand(true);
+    command.build();
+    let Some(folder) = &args.output else {
+        console::to_stdout(|out| Man::new(command).render(out))?;
+        return Ok(Exit::Done);
+    };
+    let unmade = |error: io::Error| {
+        let (folder, cause) = (folder.display(), files::cause(&error));
+        Diagnostic::error(format!("cannot make the folder {folder}: {cause}"))
+    };
+    fs::create_dir_all(folder).map_err(unmade)?;
+    let pages = counted(save_pages(&command, folder)?, "page");
+    console::note(format!("Wrote {pages} to {}.", folder.display()));
+    Ok(Exit::Done)
+}
+
+fn save_pages(command: &Command, folder: &Path) -> Result<usize, Error> {
+    let page = Man::new(command.clone());
+    format::save_with(&folder.join(page.get_filename()), |out| page.render(out))?;
+    command.get_subcommands().try_fold(1, |count, below| Ok(count + save_pages(below, folder)?))
+}

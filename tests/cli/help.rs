@@ -1,0 +1,41 @@
+//! `--help`, `--quiet`, `scentree completions` and `scentree man`
+
+use crate::small;
+use crate::support::Folder;
+
+/// Every command that has none below it, as its words.
+fn commands(folder: &Folder, above: &str) -> Vec<String> {
+    let help = folder.run(&format!("{above} --help")).exits(0).out;
+    let Some((_, listed)) = help.split_once("Commands:\n") else { return vec![above.to_owned()] };
+    let lines = listed.lines().take_while(|line| !line.is_empty());
+    let names = lines.filter_map(|line| line.strip_prefix("  ")?.split(' ').next());
+    let names = names.filter(|name| !["", "help"].contains(name));
+    names.flat_map(|name| commands(folder, format!("{above} {name}").trim())).collect()
+}
+
+#[test]
+fn every_command_has_an_example_a_man_page_and_completion() {
+    let folder = Folder::new();
+    folder.run("man -o pages").exits(0);
+    let (commands, script) = (commands(&folder, ""), folder.run("completions fish").exits(0).out);
+    assert!(commands.contains(&"goals verify".to_owned()));
+    for command in commands {
+        let help = folder.run(&format!("{command} --help")).out;
+        let (_, examples) = help.split_once("Example").expect(&command);
+        assert!(examples.contains(&format!("scentree {command}")), "{command}");
+        let page = folder.read(&format!("pages/scentree-{}.1", command.replace(' ', "-")));
+        assert!(page.contains(".SH SYNOPSIS"), "{command}");
+        assert!(script.contains(&format!("-a \"{}\"", command.rsplit(' ').next().unwrap())));
+    }
+}
+
+#[test]
+fn quiet_leaves_results_warnings_and_errors() {
+    let folder = small();
+    let ran = folder.run("plan model.yaml --target 50% -o suite.yaml --quiet").exits(0);
+    assert_eq!(ran.prints("Case 1").err, "");
+    folder.run("-q status model.yaml --fail-under 1%").exits(1).says("failed: ");
+    folder.run("score none.yaml -q").exits(2).says("error: ");
+    folder.edit("model.yaml", "probability: 0.25", "probability: 0.26");
+    folder.run("score model.yaml -q").exits(0).says("warning: ");
+}
