@@ -24,6 +24,7 @@ mod report;
 mod request;
 mod review;
 mod run;
+mod schema;
 mod score;
 mod status;
 mod system;
@@ -43,7 +44,7 @@ struct Cli {
     #[command(subcommand)]
     command: Command,
     /// Leave only warnings and errors on standard error
-    #[arg(short, long, global = true, help_heading = "Options", display_order = 100)]
+    #[arg(short, long, global = true, help_heading = None, display_order = 100)]
     quiet: bool,
 }
 
@@ -51,6 +52,7 @@ struct Cli {
 enum Command {
     Init(init::Args),
     Check(check::Args),
+    Schema(schema::Args),
     Score(score::Args),
     Plan(plan::Args),
     Tradeoff(tradeoff::Args),
@@ -76,6 +78,7 @@ impl Command {
         match self {
             Self::Init(args) => init::execute(&args),
             Self::Check(args) => check::execute(&args),
+            Self::Schema(args) => schema::execute(&args),
             Self::Score(args) => score::execute(&args),
             Self::Plan(args) => plan::execute(&args),
             Self::Tradeoff(args) => tradeoff::execute(&args),

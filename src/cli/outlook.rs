@@ -20,7 +20,7 @@ pub(super) struct OutlookArgs {
     /// How far a stake, or a probability without counts, may be off [default: 20%]
     #[arg(long, value_name = "SHARE", value_parser = share)]
     uncertainty: Option<f64>,
-    /// The same seed draws the same guesses [default: 0]
+    /// The same seed draws the same guesses [default: 1]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
     #[command(flatten)]
@@ -61,7 +61,7 @@ impl OutlookArgs {
             Err(PlanError::Unmet(why)) => (nearest(status.scores, &request).ok(), Some(why)),
             planned => (Some(planned?), None),
         };
-        let (uncertainty, seed) = (self.uncertainty.unwrap_or(0.2), self.seed.unwrap_or(0));
+        let (uncertainty, seed) = (self.uncertainty.unwrap_or(0.2), self.seed.unwrap_or(1));
         let planned = plan.as_ref().map(|plan| (plan, &request));
         let sensitivity = Sensitivity::new(status, planned, Doubt { uncertainty, seed });
         Ok(Outlook { request, plan, unmet, sensitivity })

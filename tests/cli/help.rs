@@ -1,17 +1,7 @@
 //! `--help`, `--quiet`, `scentree completions` and `scentree man`
 
 use crate::small;
-use crate::support::Folder;
-
-/// Every command that has none below it, as its words.
-fn commands(folder: &Folder, above: &str) -> Vec<String> {
-    let help = folder.run(&format!("{above} --help")).exits(0).out;
-    let Some((_, listed)) = help.split_once("Commands:\n") else { return vec![above.to_owned()] };
-    let lines = listed.lines().take_while(|line| !line.is_empty());
-    let names = lines.filter_map(|line| line.strip_prefix("  ")?.split(' ').next());
-    let names = names.filter(|name| !["", "help"].contains(name));
-    names.flat_map(|name| commands(folder, format!("{above} {name}").trim())).collect()
-}
+use crate::support::{Folder, commands};
 
 #[test]
 fn every_command_has_an_example_a_man_page_and_completion() {

@@ -25,6 +25,7 @@ mod plan;
 mod report;
 mod review;
 mod run;
+mod schema;
 mod score;
 mod sensitivity;
 mod spreadsheet;

@@ -234,3 +234,13 @@ pub fn assert_text(actual: &str, indented: &str) {
     let expected = lines.collect::<Vec<_>>().join("\n");
     assert!(actual.trim_end() == expected, "got:\n{actual}\nexpected:\n{expected}");
 }
+
+/// Every command that has none below it, as its words.
+pub fn commands(folder: &Folder, above: &str) -> Vec<String> {
+    let help = folder.run(&format!("{above} --help")).exits(0).out;
+    let Some((_, listed)) = help.split_once("Commands:\n") else { return vec![above.to_owned()] };
+    let lines = listed.lines().take_while(|line| !line.is_empty());
+    let names = lines.filter_map(|line| line.strip_prefix("  ")?.split(' ').next());
+    let names = names.filter(|name| !["", "help"].contains(name));
+    names.flat_map(|name| commands(folder, format!("{above} {name}").trim())).collect()
+}

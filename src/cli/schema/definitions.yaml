@@ -1,0 +1,337 @@
+# The definitions of the JSON Schemas (draft 7). `shape: {…}` is short for an object with just those keys.
+# The readers decide what is valid; these give the usual spellings, for an editor to complete and check.
+
+text: {type: [string, number, boolean]}
+texts: {anyOf: [{$ref: text}, {type: array, items: {$ref: text}}]}
+number: {type: [number, string]}
+version: {const: 1, description: The version of the format. A higher one is refused.}
+hash: {$ref: text, description: A hash that scentree wrote. Leave it as it is.}
+share: {type: [number, string], description: "0.3, 30% or 1/3"}
+condition: {$ref: text, description: A condition such as `items > 0 and not paid`}
+
+findings: {type: [object, "null"], description: "The inputs that the step sends, by name"}
+rating:
+  anyOf:
+    - {enum: [established, suggested, unclear, excluded]}
+    - {$ref: text}
+    - shape: {state: {$ref: text}, score: {$ref: number}}
+expect:
+  description: The solutions that must be derived, and no others. A list means `established`.
+  anyOf: [{type: [object, "null"], additionalProperties: {$ref: rating}}, {$ref: texts}]
+output:
+  description: Checks on the text of the reply. All must hold.
+  shape:
+    equals: {$ref: text}
+    contains: {$ref: texts}
+    matches: {$ref: text, description: "A regular expression, found anywhere"}
+members: {type: array, items: {$ref: findings}, description: The findings of each member of the class}
+
+model:
+  description: A tree has `root`, and a state model has `start` and `states`.
+  anyOf: [{required: [root]}, {required: [nodes]}, {required: [start, states]}]
+  shape:
+    version: {$ref: version}
+    name: {$ref: text}
+    description: {$ref: text}
+    measure: {enum: [importance, risk], description: "Default: importance for a tree, risk for a state model"}
+    learning: {type: boolean, description: Whether the learning factor applies}
+    cost:
+      shape:
+        case: {$ref: number, description: "Of each case. Default: 1"}
+        step: {$ref: number, description: "Of each step. Default: 0"}
+        write: {$ref: number, description: "Of writing each event's test, once. Default: 0"}
+        unit: {$ref: text}
+    attributes: {type: object, additionalProperties: {$ref: number}, description: The weights of a utility's parts}
+    max_steps: {type: integer, minimum: 1, description: The longest case}
+    horizon: {type: integer, minimum: 1, description: "The steps of a session that count. Default: 100"}
+    cutoff: {$ref: share, description: Less likely nodes are not unfolded}
+    visits: {type: integer, minimum: 1, description: How often a state may occur on a path that is unfolded}
+    variables:
+      type: object
+      description: By name, with their first values
+      additionalProperties:
+        anyOf:
+          - {type: [string, number, boolean, "null"]}
+          - shape: {start: {}, min: {$ref: number}, max: {$ref: number}}
+    root:
+      shape:
+        id: {$ref: text}
+        state: {$ref: text}
+        utility: {$ref: utility}
+        stop: {$ref: stop}
+        events: {$ref: events}
+        description: {$ref: text}
+    nodes: {$ref: events, description: "A flat tree: events with `id` and `parent`"}
+    start: {$ref: text, description: The state in which a session starts}
+    states: {type: object, additionalProperties: {$ref: state}}
+utility:
+  description: How good the state is, as a number or by attribute
+  anyOf: [{$ref: number}, {type: object, additionalProperties: {$ref: number}}]
+stop: {$ref: number, description: "The probability, or the count, with which a session ends here"}
+state:
+  shape:
+    utility: {$ref: utility}
+    events: {$ref: events}
+    stop: {$ref: stop}
+    expect: {$ref: expect}
+    output: {$ref: output}
+    description: {$ref: text}
+    origin: {type: array, items: {$ref: origin}}
+origin:
+  description: The GraphWalker element that this was imported from
+  shape: {model: {$ref: text}, id: {$ref: text}, name: {$ref: text}, source: {$ref: text}, target: {$ref: text}, first: {type: boolean}}
+events: {type: [array, "null"], items: {$ref: event}}
+event:
+  shape:
+    event: {$ref: text, description: The name of the event class}
+    id: {$ref: text, description: "Unique in the model. Default: its path"}
+    probability: {$ref: share, description: "0.3, 30%, 1/3 or rest, which is the default"}
+    count: {$ref: number, description: "A relative frequency, in place of `probability`"}
+    unknown: {type: boolean, description: The class of events that nobody foresaw}
+    impact: {anyOf: [{enum: [low, medium, high, critical]}, {$ref: number}], description: What is at stake}
+    members: {anyOf: [{type: integer}, {$ref: members}], description: "The size of the class, or each member's findings"}
+    cost: {$ref: number, description: "This step's cost"}
+    tags: {$ref: texts}
+    must: {type: boolean, description: Every plan has to cover it}
+    skip: {type: boolean, description: It cannot be tested}
+    findings: {$ref: findings}
+    expect: {$ref: expect}
+    output: {$ref: output}
+    description: {$ref: text}
+    unreviewed: {type: boolean, description: No person has confirmed its checks}
+    to: {$ref: text, description: "In a state model, the state that it leads to"}
+    guard: {$ref: condition}
+    actions: {$ref: texts, description: "Changes to variables, such as `items++`"}
+    origin: {$ref: origin}
+    state: {$ref: text, description: "In a tree, the name of the state that it leads to"}
+    utility: {$ref: utility}
+    stop: {$ref: stop}
+    events: {$ref: events}
+    parent: {type: [string, number, boolean, "null"], description: "In a flat tree, the id of the node before"}
+
+suite:
+  required: [cases]
+  shape:
+    version: {$ref: version}
+    name: {$ref: text}
+    description: {$ref: text}
+    model: {type: string, description: A path relative to the suite}
+    measure: {enum: [importance, risk]}
+    planned: {$ref: hash}
+    similarity:
+      description: How ratings are compared
+      anyOf:
+        - {enum: [plain, individual, symbolic, numeric]}
+        - {type: array, items: {shape: {derived: {$ref: text}, expected: {$ref: text}, similarity: {$ref: share}}}}
+    cases:
+      type: array
+      items:
+        required: [steps]
+        shape:
+          id: {$ref: text}
+          description: {$ref: text}
+          planned: {$ref: hash}
+          steps:
+            type: array
+            minItems: 1
+            items:
+              shape: &step
+                event: {$ref: text, description: "The name of the model's event"}
+                id: {$ref: text, description: "The event's id, where siblings share a name"}
+                description: {$ref: text}
+                findings: {$ref: findings}
+                expect: {$ref: expect}
+                output: {$ref: output}
+                members: {$ref: members}
+                unreviewed: {type: boolean, description: No person has confirmed its checks}
+
+verdict: {enum: [passed, failed, flaky, error, unchecked]}
+results:
+  required: [started, cases]
+  shape:
+    version: {$ref: version}
+    started: {type: string}
+    setup: {$ref: hash}
+    shard: {type: string}
+    not_run: {type: integer}
+    cases:
+      type: array
+      items:
+        required: [id, verdict, steps]
+        shape:
+          id: {$ref: text}
+          repeat: {type: integer}
+          verdict: {$ref: verdict}
+          precision: {type: number}
+          recall: {type: number}
+          error: {shape: {message: {$ref: text}, stderr: {$ref: text}}}
+          steps:
+            type: array
+            items:
+              required: [verdict]
+              shape:
+                <<: *step
+                member: {type: integer}
+                verdict: {$ref: verdict}
+                precision: {type: number}
+                recall: {type: number}
+                got: {shape: {solutions: {$ref: expect}, output: {$ref: text}, error: {$ref: text}}}
+                basis: {$ref: hash}
+
+review:
+  required: [reviews]
+  shape:
+    version: {$ref: version}
+    reviews:
+      type: object
+      additionalProperties:
+        required: [decision, content]
+        shape: {decision: {enum: [accepted, rejected]}, content: {$ref: hash}, by: {$ref: text}, note: {$ref: text}}
+
+input_type: {enum: [one-choice, multiple-choice, numeric, yes/no]}
+rules:
+  required: [inputs, rules]
+  shape:
+    version: {$ref: version}
+    name: {$ref: text}
+    description: {$ref: text}
+    inputs:
+      type: object
+      additionalProperties:
+        anyOf:
+          - {$ref: input_type}
+          - {type: array, items: {$ref: text}, description: The values of a single choice}
+          - shape: {type: {$ref: input_type}, values: {$ref: texts}, min: {$ref: number}, max: {$ref: number}, description: {$ref: text}}
+    solutions:
+      anyOf:
+        - {$ref: texts}
+        - {type: object, additionalProperties: {shape: {apriori: {$ref: number}, description: {$ref: text}}}}
+    groups: {type: object, additionalProperties: {$ref: texts}}
+    ask: {$ref: texts, description: The first questions}
+    rules:
+      type: array
+      items:
+        required: [if]
+        shape:
+          id: {$ref: text}
+          description: {$ref: text}
+          if: {$ref: condition}
+          unless: {$ref: condition}
+          score: {type: object, additionalProperties: {$ref: number}, description: "Points by solution: a number, P1 to P7 or N1 to N7"}
+          rate: {type: object, additionalProperties: {enum: [established, suggested, unclear, excluded]}}
+          set: {type: object, additionalProperties: {$ref: texts}, description: A value or a formula by input}
+          ask: {$ref: texts}
+
+background:
+  shape:
+    version: {$ref: version}
+    description: {$ref: text}
+    important: {$ref: texts, description: Inputs that a study never touches}
+    ambivalent: {$ref: texts, description: Inputs that are likelier to be wrong}
+
+goals:
+  anyOf: [{required: [goals]}, {required: [plans]}]
+  shape:
+    version: {$ref: version}
+    name: {$ref: text}
+    description: {$ref: text}
+    world: {type: object, description: The state of the world before the first event}
+    events:
+      type: array
+      items:
+        required: [event, set]
+        shape: {event: {$ref: text}, if: {$ref: condition}, set: {type: object, additionalProperties: {$ref: text}}}
+    goals:
+      anyOf:
+        - {$ref: texts}
+        - type: object
+          additionalProperties:
+            shape:
+              pre: {$ref: condition}
+              post: {$ref: condition}
+              check: {enum: [arrival, after], description: When the postcondition is checked}
+              all: {$ref: texts, description: Subgoals that are all needed}
+              any: {$ref: texts, description: Subgoals of which one is enough}
+              description: {$ref: text}
+    plans: {$ref: plan}
+plan:
+  anyOf:
+    - {$ref: text}
+    - {type: array, items: {$ref: plan}}
+    - shape:
+        sequence: {$ref: plan}
+        alternation: {$ref: plan}
+        permutation: {$ref: plan}
+        iteration: {$ref: plan}
+        goal: {$ref: text, description: The goal that this part achieves}
+        interleave: {type: boolean, description: Whether the parts of a permutation may overlap}
+        min: {type: integer, minimum: 0}
+        max: {type: integer, minimum: 0}
+        name: {$ref: text}
+        description: {$ref: text}
+
+template:
+  shape:
+    version: {$ref: version}
+    description: {$ref: text}
+    extensions: {$ref: texts, description: Of the files that are source code}
+    comments: {$ref: texts, description: What starts a comment}
+    ascii: {type: boolean, description: Whether literals escape all but ASCII}
+    goal: {type: string, description: The code that emits a goal}
+    event: {type: string, description: The code that emits an event}
+
+boundary:
+  required: [relations]
+  shape:
+    version: {$ref: version}
+    name: {$ref: text}
+    description: {$ref: text}
+    relations: {type: object, additionalProperties: {type: integer}, description: "By name, with their arity"}
+    sets: {type: object, additionalProperties: {$ref: set}}
+    constraints:
+      type: array
+      items:
+        required: [left, is, right]
+        shape:
+          name: {$ref: text}
+          description: {$ref: text}
+          left: {$ref: set}
+          is: {anyOf: [{enum: [subset, superset, proper subset, proper superset, equal, disjoint, intersecting]}, {$ref: texts}]}
+          right: {$ref: set}
+set:
+  anyOf:
+    - {$ref: text}
+    - shape:
+        select: {$ref: texts, description: The variables of a tuple}
+        exists: {$ref: texts}
+        not exists: {$ref: texts}
+        not_exists: {$ref: texts}
+        given: {$ref: texts, description: Conditions that join both clauses}
+        important: {$ref: texts, description: Conditions that the tests of intent vary}
+        stub: {type: integer, description: The arity of a set that is not defined yet}
+        description: {$ref: text}
+
+tuples: {type: object, additionalProperties: {type: array, items: {$ref: texts}}, description: Tuples by relation}
+scenario:
+  shape:
+    version: {$ref: version}
+    name: {$ref: text}
+    description: {$ref: text}
+    objects: {$ref: texts}
+    holds: {$ref: tuples}
+    not_holds: {$ref: tuples}
+    indefinite: {$ref: tuples}
+    not_applicable: {$ref: tuples}
+    otherwise: {type: [string, object], description: The state of tuples that are not listed}
+
+network:
+  required: [edges]
+  shape:
+    version: {$ref: version}
+    name: {$ref: text}
+    description: {$ref: text}
+    calculus: {enum: [allen, rcc8]}
+    algebra: {type: string, description: Another name for `calculus`}
+    abbreviations: {type: object, additionalProperties: {$ref: texts}}
+    nodes: {type: array}
+    edges: {type: array, items: {type: array, minItems: 2}, description: Two nodes and their possible relations}

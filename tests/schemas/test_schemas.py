@@ -1,0 +1,76 @@
+"""Holds the schemas against the shipped files, those in the folder WRITTEN, and the readers."""
+
+import json
+import os
+import re
+import subprocess
+from functools import cache
+from pathlib import Path
+
+import pytest
+import yaml
+from jsonschema import Draft7Validator
+
+PROJECT = Path(__file__).parents[2]
+FOLDERS = ["models", "examples", "src/cli/init", "src/goals", os.environ["WRITTEN"]]
+FILES = [path for folder in FOLDERS for path in sorted((PROJECT / folder).rglob("*.yaml"))]
+FILES += sorted(Path(os.environ["WRITTEN"]).glob("*.json"))
+# The first kind of which a file has a key.
+KINDS = {
+    "network": ["calculus"],
+    "model": ["root", "nodes", "states"],
+    "results": ["started"],
+    "suite": ["cases"],
+    "review": ["reviews"],
+    "rules": ["rules"],
+    "goals": ["goals", "plans"],
+    "template": ["extensions"],
+    "boundary": ["relations"],
+    "scenario": ["holds"],
+    "background": ["important", "ambivalent"],
+}
+
+
+@cache
+def schema(kind):
+    printed = json.loads(subprocess.check_output([os.environ["SCENTREE"], "schema", kind]))
+    Draft7Validator.check_schema(printed)
+    return printed
+
+
+def load(path):
+    # Through JSON, so that keys and dates are texts, as they are to an editor.
+    return json.loads(json.dumps(yaml.safe_load(path.read_text(encoding="utf-8")), default=str))
+
+
+def kind_of(content):
+    return next(kind for kind, keys in KINDS.items() if any(key in content for key in keys))
+
+
+@pytest.mark.parametrize("path", FILES, ids=lambda path: f"{path.parent.name}/{path.name}")
+def test_a_file_is_valid_until_a_key_is_misspelt(path):
+    content = load(path)
+    validator = Draft7Validator(schema(kind_of(content)))
+    validator.validate(content)
+    assert not validator.is_valid({**content, "nmae": "x"})
+
+
+def test_every_kind_has_a_sample():
+    assert {kind_of(load(path)) for path in FILES} == set(KINDS)
+
+
+def test_a_mistake_deep_in_a_model_is_found():
+    model = {"root": {"events": [{"event": "a", "events": [{"event": "b", "impcat": 3}]}]}}
+    assert not Draft7Validator(schema("model")).is_valid(model)
+
+
+def test_every_key_that_a_reader_knows_is_in_a_schema():
+    known = json.dumps([schema(kind) for kind in KINDS])
+    # Maps of tests and the steps of the built-in reasoner have no schema.
+    others = ("junit", "reasoner.rs", "tests", "tests.rs")
+    sources = [path for path in (PROJECT / "src").rglob("*.rs") if not set(others) & {*path.parts}]
+    lists = re.compile(r"\.fields\(\s*[^,()]+,\s*\[([^\]]*)\]")
+    text = "".join(keys for path in sources for keys in lists.findall(path.read_text("utf-8")))
+    keys = set(re.findall(r'"([^"]+)"', text))
+    assert len(keys) > 80
+    assert [key for key in keys if f'"{key}":' not in known] == []
