@@ -1,9 +1,12 @@
-//! Seeded damage to the shipped models: each copy is planned, or refused with a place.
+//! Seeded damage to the shipped files: each copy is used, or refused with a place.
+
+mod support;
 
 use std::time::Duration;
 
 use fastrand::Rng;
 use scentree::{Measure, Model, PlanOptions, ScoreOptions, plan, score};
+use support::{Folder, project};
 
 #[rustfmt::skip]
 const SPLINTERS: &[&str] = &[
@@ -13,7 +16,7 @@ const SPLINTERS: &[&str] = &[
 ];
 
 fn damaged(text: &str, rng: &mut Rng) -> String {
-    let mut words: Vec<&str> = text.split_inclusive([' ', ',', ':', '\n', '}']).collect();
+    let mut words: Vec<&str> = text.split_inclusive([' ', ',', ':', '\n', '}', '"', '>']).collect();
     for _ in 0..rng.usize(1..4) {
         let (at, other) = (rng.usize(..words.len()), rng.usize(..words.len()));
         let ending = &words[at][words[at].len() - 1..];
@@ -61,4 +64,57 @@ fn a_damaged_model_is_planned_or_refused_with_its_place() {
         }
     }
     assert!(planned > 100 && refused > 1_000, "{planned} planned, {refused} refused");
+}
+
+/// A file of each reader, and a command in which `{}` stands for its damaged copy.
+#[rustfmt::skip]
+const READERS: &[(&str, &str)] = &[
+    ("examples/rules/plant.yaml", "run examples/rules/cases.yaml --rules {}"),
+    ("examples/rules/cases.yaml", "draw {} -o out.svg"),
+    ("models/web-shop.yaml", "report {} -o out.html --solver greedy"),
+    ("examples/logs/february.csv", "learn {} -o out.yaml"),
+    ("examples/logs/impacts.csv", "learn examples/logs/february.csv --impacts {} -o out.yaml"),
+    ("examples/existing/junit.xml", "status examples/existing/model.yaml --junit {}"),
+    ("examples/existing/map.csv", "status examples/existing/model.yaml --junit examples/existing/junit.xml --map {}"),
+    ("examples/existing/trace.csv", "status examples/existing/model.yaml --trace {}"),
+    ("examples/existing/tree.csv", "import {} -o out.yaml"),
+    ("examples/graphwalker/locker.json", "import {} -o out.yaml"),
+    ("examples/graphwalker/Support.graphml", "import examples/graphwalker/locker.json {} -o out.yaml"),
+    ("examples/robustness/cases.yaml", "torture {} --rules examples/robustness/tree.yaml --step 50% --sequences 2"),
+    ("examples/goals/atm/atm.xml", "goals verify {} examples/goals/atm/sessions.csv"),
+    ("examples/goals/tictactoe/goals.yaml", "import {} -o out.yaml"),
+    ("examples/goals/atm/atm.rs", "goals precompile {} -o out --template rust"),
+    ("src/goals/precompile/templates/rust.yaml", "goals precompile examples/goals/atm/atm.rs -o out --template {}"),
+    ("examples/boundary/warm-room.yaml", "boundary tests {} --level intent -o out.yaml"),
+    ("examples/boundary/flat.yaml", "boundary reason examples/boundary/adjacent.yaml {}"),
+    ("examples/boundary/campus.yaml", "boundary network {}"),
+];
+
+/// `SCENTREE_DAMAGE` asks for more copies of each file.
+#[test]
+fn no_damaged_file_makes_a_command_panic_or_fail_without_a_message() {
+    let copies = std::env::var("SCENTREE_DAMAGE").map_or(30, |count| count.parse().unwrap());
+    let mut rng = Rng::with_seed(1);
+    for (file, command) in READERS {
+        let whole = std::fs::read_to_string(project(file)).unwrap();
+        let name = file.rsplit('/').next().unwrap();
+        let word = |word: &str| match word {
+            "{}" => name.to_owned(),
+            _ if word.starts_with("examples/") => project(word),
+            _ => word.to_owned(),
+        };
+        let words: Vec<_> = command.split(' ').map(word).collect();
+        let words: Vec<_> = words.iter().map(String::as_str).collect();
+        let run = |text: &str| Folder::with(name, text).run_with("", &words);
+        assert!(matches!(run(&whole).code, Some(0 | 1)), "{command}");
+        for _ in 0..copies {
+            let mut text = damaged(&whole, &mut rng);
+            if rng.u8(..10) == 0 {
+                text.truncate(text.floor_char_boundary(rng.usize(..text.len())));
+            }
+            let ran = run(&text);
+            let is_told = ran.code != Some(2) || ran.err.contains("error: ");
+            assert!(matches!(ran.code, Some(0..=4)) && is_told, "{command}\n{text}\n{}", ran.err);
+        }
+    }
 }

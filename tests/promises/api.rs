@@ -1,0 +1,112 @@
+//! The library, used in every way that it offers. A break stops this from compiling.
+
+use std::borrow::Cow;
+use std::fmt::{Debug, Display};
+use std::time::Duration;
+
+use scentree::*;
+
+fn shared<T: Debug + Send + Sync>() {}
+fn value<T: Clone + Debug + Send + Sync>() {}
+fn options<T: Clone + Debug + Default + Send + Sync>() {}
+fn keyword<T: Copy + Debug + Display + Eq + Send + Sync>() {}
+fn error<T: Clone + std::error::Error + Send + Sync + 'static>() {}
+
+/// Implements only what `System` requires.
+struct Parrot;
+
+impl System for Parrot {
+    fn reset(&mut self, _session: &str) -> Result<Reply, SystemError> {
+        Ok(Reply::default())
+    }
+
+    fn step(&mut self, request: &Request<'_>) -> Result<Reply, SystemError> {
+        let (_, event, findings): (&str, Option<&str>, &Findings) =
+            (request.session(), request.event(), request.findings());
+        let _: &serde_json::Map<String, serde_json::Value> = findings;
+        let rating: Rating = Rating::named("established").with_score(50.0);
+        match event {
+            Some("a") => Ok(Reply::default().solution("a", rating).output("hello")),
+            Some("b") => Ok(Reply::default().solution("b", Rating::scored(1.0)).error("no")),
+            _ => Err(SystemError::new("gone")),
+        }
+    }
+}
+
+#[test]
+fn the_types_keep_their_traits_and_variants() {
+    let _ = [shared::<Scores>, shared::<Plan>, shared::<Status>];
+    let _ = [value::<Model>, value::<Suite>, value::<Results>, value::<PlannedCase>];
+    let _ = [value::<Diagnostic>, value::<Rating>, value::<Request>];
+    let _ = [options::<ScoreOptions>, options::<PlanOptions>, options::<RunOptions>];
+    let _ = [options::<Evidence>, options::<Reply>, options::<Solver>];
+    let _ = [keyword::<Measure>, keyword::<Solver>, keyword::<Verdict>];
+    let _ = [error::<Error>, error::<PlanError>, error::<SystemError>];
+    let _: (fn(Error) -> PlanError, fn(Diagnostic) -> PlanError) =
+        (PlanError::Input, PlanError::Unmet);
+    let _: (fn(Error) -> PlanError, fn(Diagnostic) -> Error) = (From::from, From::from);
+    let verdicts =
+        [Verdict::Passed, Verdict::Failed, Verdict::Error, Verdict::Unchecked, Verdict::Flaky];
+    assert_eq!(
+        verdicts.map(|it| it.to_string()),
+        ["passed", "failed", "error", "unchecked", "flaky"]
+    );
+    assert_eq!(
+        [Measure::Importance, Measure::Risk].map(|it| it.to_string()),
+        ["importance", "risk"]
+    );
+    assert_eq!(
+        [Solver::Auto, Solver::Greedy, Solver::Ilp].map(|it| it.to_string()),
+        ["auto", "greedy", "ilp"]
+    );
+}
+
+#[test]
+fn the_functions_keep_their_signatures() -> Result<(), Box<dyn std::error::Error>> {
+    let missing: Error = Model::load("no such file").unwrap_err();
+    let first: &Diagnostic = &missing.diagnostics()[0];
+    let _: (&str, Option<&str>, Option<&str>) = (first.message(), first.help(), first.file());
+    let _: Option<(usize, usize)> = first.position();
+
+    let events = "{event: a, impact: 3, expect: [a]}, {event: b, impact: 1, expect: [b]}";
+    let model: Model = Model::parse(&format!("root: {{events: [{events}]}}"))?;
+    let _: (Option<&str>, &[Diagnostic]) = (model.name(), model.warnings());
+    let scores: Scores = score(&model, &ScoreOptions::default().measure(Measure::Risk))?;
+    let _: (Measure, f64) = (scores.measure(), scores.ceiling());
+    let gains: Vec<(Cow<str>, f64)> = scores.gains().collect();
+    assert_eq!(gains, [("a".into(), 0.75), ("b".into(), 0.25)]);
+
+    let _ = PlanOptions::default().target(0.5).target_of_ceiling(0.5).skip("b").each_tag(true);
+    let request = PlanOptions::default().target_max().budget(2.0).cases(2_usize).must("a");
+    let request = request.to_end(true).max_steps(1_u32).solver(Solver::Auto);
+    let request = request.time_limit(Duration::from_secs(9)).evidence(Evidence::default());
+    let planned: Result<Plan, PlanError> = plan(&scores, &request);
+    let planned = planned?;
+    let _: [f64; 3] = [planned.confidence(), planned.baseline(), planned.ceiling()];
+    let _: (bool, &[Diagnostic]) = (planned.is_optimal(), planned.warnings());
+    assert_eq!([planned.cost(), planned.bound()], [2.0_f64; 2]);
+    let case: &PlannedCase = &planned.cases()[0];
+    let _: (String, Vec<Cow<str>>, f64, f64) =
+        (case.id(), case.path().collect(), case.gain(), case.cost());
+
+    let folder = tempfile::tempdir()?;
+    let [suite_path, results_path] = ["s.yaml", "r.json"].map(|name| folder.path().join(name));
+    planned.to_suite().save(&suite_path)?;
+    let suite: Suite = Suite::load(&suite_path)?;
+    let system: &mut dyn System = &mut Parrot;
+    run(&suite, system, &RunOptions::default().model(&model))?.save(&results_path)?;
+    let results: Results = Results::load(&results_path)?;
+    let _: (Vec<&str>, Vec<(&str, Verdict)>) =
+        (suite.case_ids().collect(), results.verdicts().collect());
+    assert_eq!(
+        [suite.case_ids().len(), results.verdicts().len(), results.count(Verdict::Failed)],
+        [2, 2, 1]
+    );
+
+    let evidence = Evidence::default().results(results).suite(suite).assume("a");
+    let status: Status = status(&scores, &evidence)?;
+    let _: [f64; 4] = [status.flaky(), status.untested(), status.unknown(), status.unassigned()];
+    let _: (f64, f64, Vec<Diagnostic>) = (status.ceiling(), status.assumed(), status.warnings());
+    assert_eq!([status.confidence(), status.failed(), status.written()], [0.75, 0.25, 1.0]);
+    Ok(())
+}

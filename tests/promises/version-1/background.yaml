@@ -1,0 +1,5 @@
+version: 1
+important:
+- password
+ambivalent:
+- action
