@@ -63,6 +63,24 @@ fn the_root_may_have_a_row() {
 }
 
 #[test]
+fn parents_may_be_written_as_programs_export_them() {
+    let tree = |none: &str, one: &str| {
+        let text = format!("id,parent,event\n1,{none},a\n2,{one},b\n3,{one},Unknown event");
+        imported(&Folder::with("tree.csv", &text), "tree.csv")
+    };
+    let clean = tree("", "1");
+    assert_eq!(clean["nodes"][2]["unknown"], true);
+    for (none, one) in [("NULL", "1"), ("", "1.0"), ("-1.0", "1.0"), ("N/A", "1")] {
+        assert_eq!(tree(none, one), clean, "{none} and {one}");
+    }
+    let outline = Folder::with("tree.csv", "id,parent,event\n1,,a\n1.0,1,b\n1.0.1,1.0,c");
+    assert_eq!(
+        column(&imported(&outline, "tree.csv")["nodes"], "parent"),
+        json!([null, "1", "1.0"])
+    );
+}
+
+#[test]
 fn the_other_keys_fit_their_cells() {
     let text = "id\tparent\tevent\timpact\ttags\tmust\tskip\tfindings\texpect\toutput\n\
                 a\t\tpay\thigh\tx, y\tX\tno\tsum = 50; note = a, b\tpaid, fraud: unclear\tthanks\n\

@@ -46,6 +46,8 @@ const KEYS: [(&[&str], Kind); 19] = [
     (&["description"], Kind::Text),
 ];
 
+const UNKNOWN: [&str; 4] = ["unknown", "unknown event", "unknown events", "unknown class"];
+
 pub(super) struct Columns {
     found: Vec<(&'static str, Kind, usize)>,
     /// A heading such as `Probability (%)` makes a bare number a percentage.
@@ -140,7 +142,8 @@ impl Columns {
         }
         // Without a column for it, the class of unknown events goes by its name.
         let name = keys.get("event").and_then(Value::as_str);
-        if self.of("unknown").is_none() && name.is_some_and(|name| is_same_name(name, "unknown")) {
+        let is_unknown = |name| UNKNOWN.iter().any(|it| is_same_name(name, it));
+        if self.of("unknown").is_none() && name.is_some_and(is_unknown) {
             keys.insert("unknown".into(), true.into());
         }
         Ok(keys)

@@ -20,18 +20,27 @@ impl Node {
     }
 }
 
-/// Gives a parent the letter case of its id, and removes one that stands for none.
+/// What people and programs write where there is no parent.
+const NO_PARENT: [&str; 11] =
+    ["-", "–", "—", "0", "-1", "none", "null", "na", "n/a", "nan", "root"];
+
+/// An id without its letter case, or the `.0` that pandas adds in a column with gaps.
+fn folded(id: &str) -> String {
+    id.strip_suffix(".0").filter(|it| it.parse::<i64>().is_ok()).unwrap_or(id).to_lowercase()
+}
+
+/// Spells a parent as its id is, and removes one that stands for none.
 pub(super) fn mend_parents(nodes: &mut [Node]) {
     // `None` where ids differ in nothing else.
     let mut ids = HashMap::<_, Option<String>>::default();
     for id in nodes.iter().filter_map(|node| node.text("id")) {
-        ids.entry(id.to_lowercase()).and_modify(|only| *only = None).or_insert(Some(id.into()));
+        ids.entry(folded(id)).and_modify(|only| *only = None).or_insert(Some(id.into()));
     }
     for node in nodes {
-        let Some(parent) = node.text("parent").map(str::to_lowercase) else { continue };
+        let Some(parent) = node.text("parent").map(folded) else { continue };
         match ids.get(&parent) {
             Some(Some(id)) => node.keys["parent"] = id.as_str().into(),
-            None if ["-", "0", "none", "root"].contains(&&*parent) => {
+            None if NO_PARENT.contains(&&*parent) => {
                 node.keys.shift_remove("parent");
             }
             _ => {}
