@@ -4,6 +4,8 @@ use std::collections::{HashMap, HashSet};
 use std::fs;
 use std::path::Path;
 
+use regex::Regex;
+use roxmltree::Node;
 use serde_json::{Value, json};
 
 use crate::Test;
@@ -66,12 +68,15 @@ fn superlarge_is_covered_in_1820_steps(corpus: &Path) {
     assert_eq!((steps(&plan).count(), &plan["status"]), (1_820, &json!("optimal")));
 }
 
-/// Walks each case through the JSON files themselves, with an interpreter of its own.
+/// Walks each case through the files themselves, with an interpreter of its own.
 fn planned_cases_can_be_walked(corpus: &Path) {
-    for (files, _) in MODELS.iter().filter(|(files, _)| files[0].ends_with(".json")) {
+    for (files, _) in MODELS {
         let (folder, _) = import(corpus, files);
         let models = |file: &&str| {
             let text = fs::read_to_string(folder.path(file)).unwrap();
+            if let Some(name) = file.strip_suffix(".graphml") {
+                return vec![from_graphml(name, &text)];
+            }
             let file: Value = serde_json::from_str(text.rsplit("*/").next().unwrap()).unwrap();
             list(&file["models"]).to_vec()
         };
@@ -90,6 +95,43 @@ fn planned_cases_can_be_walked(corpus: &Path) {
             }
         }
     }
+}
+
+/// A yEd file as GraphWalker's JSON, without what is blocked.
+fn from_graphml(name: &str, text: &str) -> Value {
+    let document = roxmltree::Document::parse(text).unwrap();
+    let labelled = |tag| {
+        let label = |element: Node| {
+            let labels = element.descendants().filter(|it| it.tag_name().name().ends_with("Label"));
+            labels.filter_map(|it| it.text()).collect::<String>()
+        };
+        let elements = document.descendants().filter(move |it| it.tag_name().name() == tag);
+        elements.map(move |it| (it, label(it))).filter(|(_, label)| !label.contains("BLOCKED"))
+    };
+    let field = |pattern, label: &str| {
+        Regex::new(pattern).unwrap().captures(label).map(|found| found[1].to_owned())
+    };
+    let vertex = |(node, label): (Node, String)| json!({"id": node.attribute("id"), "sharedState": field(r"SHARED:\s*(\w+)", &label)});
+    let edge = |(edge, label): (Node, String)| {
+        json!({
+            "id": edge.attribute("id"),
+            "sourceVertexId": edge.attribute("source"),
+            "targetVertexId": edge.attribute("target"),
+            "guard": field(r"\[(.*)\]", &label),
+            "actions": Vec::from_iter(field("(?s)/(.*;)", &label)),
+        })
+    };
+    let start = labelled("node").find(|(_, label)| label.trim() == "Start");
+    let start = start.and_then(|(node, _)| node.attribute("id"));
+    let first = labelled("edge").find(|(edge, _)| edge.attribute("source") == start);
+    let actions = labelled("node").filter_map(|(_, label)| field("(?s)INIT:(.*;)", &label));
+    json!({
+        "name": name,
+        "startElementId": first.map(|(edge, _)| edge.attribute("id")),
+        "actions": actions.collect::<Value>(),
+        "vertices": labelled("node").map(vertex).collect::<Value>(),
+        "edges": labelled("edge").map(edge).collect::<Value>(),
+    })
 }
 
 fn walk<'v>(models: &'v [Value], origins: impl Iterator<Item = &'v Value>) {
