@@ -65,6 +65,10 @@ pub(super) fn execute(args: &Args) -> Outcome {
             .into());
     }
     let first = &args.files[0];
+    let sheet = args.files.iter().find(|path| spreadsheet::claims(path));
+    if let Some(sheet) = sheet.filter(|_| args.files.len() > 1) {
+        return Err(not_joined("a spreadsheet", sheet));
+    }
     if args.files.iter().any(|path| graphwalker::claims(path)) {
         args.require_model("a GraphWalker model")?;
         let imported = graphwalker::import(&args.files, args.ignore_guards)?;
@@ -76,11 +80,8 @@ pub(super) fn execute(args: &Args) -> Outcome {
         let error = Diagnostic::error("`--ignore-guards` is for GraphWalker models");
         return Err(error.in_file(first.display()).with_help("leave it out").into());
     }
-    if let Some(sheet) = args.files.iter().find(|path| spreadsheet::claims(path)) {
+    if let Some(sheet) = sheet {
         args.require_model("a spreadsheet")?;
-        if args.files.len() > 1 {
-            return Err(not_joined("a spreadsheet", sheet));
-        }
         let tree = spreadsheet::load(sheet)?;
         console::warn(&tree.warnings);
         args.save(&tree, &tree.summary())?;

@@ -112,7 +112,7 @@ mod tests {
 
     #[test]
     fn anything_but_an_assignment_is_refused() {
-        for source in ["a", "a == 1", "a = b = 0", "a + b = 1", "f(a)", "a =", "++", "a %= 2"] {
+        for source in ["a", "a == 1", "a = b = 0", "a + b = 1", "f(a)", "a =", "++", "a ^= 2"] {
             assert!(parse_action(source).is_err(), "{source}");
         }
     }

@@ -114,6 +114,7 @@ impl Arithmetic {
             Self::Subtract => left - right,
             Self::Multiply => left * right,
             Self::Divide => left / right,
+            Self::Remainder => left % right,
         }
     }
 }

@@ -61,7 +61,7 @@ impl<'a> Kinds<'a> {
         self.require(value, self.0.get(target.as_str()).copied())
     }
 
-    fn kind(&self, expr: &Expr) -> Option<Kind> {
+    pub fn kind(&self, expr: &Expr) -> Option<Kind> {
         match expr {
             Expr::Name(name) => self.0.get(name.as_str()).copied(),
             Expr::Number(_) | Expr::Negate(_) | Expr::Calculate(..) => Some(Kind::Number),

@@ -4,10 +4,10 @@ use crate::diagnostic::{Diagnostic, excerpt};
 
 /// Each spelling of a sign, with the usual one. Of two that start alike, the longer comes first.
 #[rustfmt::skip]
-const SIGNS: [(&str, &str); 19] = [
+const SIGNS: [(&str, &str); 20] = [
     ("==", "=="), ("!=", "!="), ("<=", "<="), (">=", ">="), ("&&", "and"), ("||", "or"),
     ("=", "=="), ("<", "<"), (">", ">"), ("!", "!"), ("+", "+"), ("-", "-"), ("*", "*"),
-    ("/", "/"), ("(", "("), (")", ")"), ("[", "["), ("]", "]"), (",", ","),
+    ("/", "/"), ("%", "%"), ("(", "("), (")", ")"), ("[", "["), ("]", "]"), (",", ","),
 ];
 const KEYWORDS: [&str; 6] = ["and", "or", "not", "in", "true", "false"];
 
@@ -68,8 +68,12 @@ fn number(rest: &str) -> Result<(Token, usize), Diagnostic> {
     if rest[..length].ends_with(['e', 'E']) && rest[length..].starts_with(['+', '-']) {
         length += 1 + word_length(&rest[length + 1..]);
     }
+    // `50% - 3` is no remainder, though `50%n` and `50 % -3` are.
+    let opens_operand = |next: char| next.is_alphanumeric() || next == '(';
+    let is_percentage =
+        rest[length..].strip_prefix('%').is_some_and(|after| !after.starts_with(opens_operand));
     match rest[..length].parse::<f64>() {
-        Ok(value) if value.is_finite() => Ok((Token::Number(value), length)),
+        Ok(value) if value.is_finite() && !is_percentage => Ok((Token::Number(value), length)),
         _ => Err(unexpected(rest, "write a finite number without a unit, or put a text in quotes")),
     }
 }

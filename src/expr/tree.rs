@@ -52,11 +52,18 @@ pub(crate) enum Arithmetic {
     Subtract,
     Multiply,
     Divide,
+    /// It has the sign of the dividend, as in JavaScript.
+    Remainder,
 }
 
 impl Arithmetic {
-    pub const SIGNS: [(&str, Self); 4] =
-        [("+", Self::Add), ("-", Self::Subtract), ("*", Self::Multiply), ("/", Self::Divide)];
+    pub const SIGNS: [(&str, Self); 5] = [
+        ("+", Self::Add),
+        ("-", Self::Subtract),
+        ("*", Self::Multiply),
+        ("/", Self::Divide),
+        ("%", Self::Remainder),
+    ];
 }
 
 impl<N> Expr<N> {

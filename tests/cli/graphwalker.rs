@@ -72,11 +72,11 @@ fn a_file_without_a_start_is_refused_alone() {
 fn script_that_is_not_understood_is_refused_unless_guards_are_ignored() {
     let folder = locker();
     folder.edit("locker.json", "{\n  \"models\"", "/* a\n header */ {\n  \"models\"");
-    folder.edit("locker.json", "tries < MOST_TRIES", "tries % 2 == 0");
+    folder.edit("locker.json", "tries < MOST_TRIES", "isEven(tries)");
     let refused = import(&folder, "locker.json").exits(2).says("locker.json:23:19");
-    refused.says("the guard of `e_WrongCode` (e4): `tries % 2 == 0`").says("--ignore-guards");
+    refused.says("the guard of `e_WrongCode` (e4): `isEven(tries)`").says("--ignore-guards");
     let ignored = import(&folder, "locker.json --ignore-guards").exits(0);
-    ignored.says("guard of `e_WrongCode` (e4): tries % 2 == 0").says("the model `Locker`: tries");
+    ignored.says("guard of `e_WrongCode` (e4): isEven(tries)").says("the model `Locker`: tries");
     assert_eq!(cases(&folder, "--must v_Keypad/e_WrongCode#e5"), ["e_PowerOn e_Touch e_WrongCode"]);
 }
 
@@ -84,7 +84,7 @@ fn script_that_is_not_understood_is_refused_unless_guards_are_ignored() {
 fn mistakes_name_their_element() {
     for (file, old, new, message) in [
         ("locker.json", "!global.parcel", "!parcel", "(e1): no action gives `parcel` a value"),
-        ("locker.json", "tries >= MOST_TRIES", "tries", "(e5): `tries` is a number"),
+        ("locker.json", "tries >= MOST_TRIES", "tries == null", "(e5): `\"(null)\"` is a text"),
         (
             "locker.json",
             "\"targetVertexId\": \"v3\"",
@@ -102,6 +102,13 @@ fn mistakes_name_their_element() {
         let refused = import(&folder, "locker.json Support.graphml").exits(2);
         refused.says(message).says(&format!("--> {file}:"));
     }
+}
+
+#[test]
+fn a_spreadsheet_is_not_joined_to_a_model() {
+    let folder = locker();
+    folder.write("tree.csv", "id,parent,event\na,,a");
+    import(&folder, "locker.json tree.csv").exits(2).says("a spreadsheet");
 }
 
 #[test]
@@ -188,6 +195,53 @@ fn a_counter_without_an_end_gets_a_range_and_a_deep_model_a_horizon() {
     let (folder, ran) = imported("v", json!([cart]));
     ran.exits(0).says("`n` has too many values; it is kept from -2 to 122");
     assert_eq!(cases(&folder, "--must v/full"), ["add ".repeat(120) + "full"]);
+}
+
+/// A vertex with a loop `step` that has the action, and a way out, `goal`, that has the guard.
+fn looping(first: &str, action: &str, guard: &str) -> (Folder, Ran) {
+    let edges = [
+        ("step", "v", "v", json!({"actions": [action]})),
+        ("goal", "v", "w", json!({"guard": guard})),
+    ];
+    let mut model = model("Loop", json!([{"id": "v"}, {"id": "w"}]), &edges);
+    model["actions"] = json!([first]);
+    imported("v", json!([model]))
+}
+
+#[test]
+fn scripts_mean_what_they_do_in_javascript() {
+    for (first, action, guard, steps) in [
+        ("n = 1", "n += 2; n %= 5", "n % 2 == 0 && n > 0", 3),
+        ("n = 0", "n--", "n % 3 == -2", 2),
+        ("n = 3", "n--", "!n", 3),
+        ("n = 0, done = false", "n = 1 - n; done = !n", "done", 2),
+        ("user = null", "user = 'ann'", "user !== null", 1),
+        ("user = null, next = ''", "user = next; next = 'ann'", "user", 2),
+        ("user = 'ann'", "user = null", "user != 'ann'", 1),
+        ("n = 0", "n += 0.25", "n == 0.75", 3),
+        ("n = 0", "n += 0.1", "n > 0.25 && n != 0.3", 3),
+    ] {
+        let (folder, ran) = looping(first, action, guard);
+        ran.exits(0);
+        assert_eq!(cases(&folder, "--must v/goal"), ["step ".repeat(steps) + "goal"], "{guard}");
+    }
+    // Three tenths add up to 0.30000000000000004.
+    looping("n = 0", "n += 0.1", "n == 0.3").1.exits(0).says("never allow `v/goal`");
+}
+
+#[test]
+fn a_range_is_widened_until_it_hides_no_edge() {
+    for (first, action, guard, steps) in [
+        ("n = 0", "n += 5", "n * 2 > 12", 2),
+        ("n = 0", "n++", "n / 10 > 3", 31),
+        ("n = 0, m = 0", "n += 3; m += 2", "n - m > 6", 7),
+    ] {
+        let (folder, ran) = looping(first, action, guard);
+        ran.exits(0).says("too many values");
+        assert_eq!(cases(&folder, "--must v/goal"), ["step ".repeat(steps) + "goal"], "{guard}");
+    }
+    let (_, ran) = looping("n = 0", "n += 2", "n % 2 == 1");
+    ran.exits(0).says("it is kept from -2 to 4").says("never allow `v/goal`");
 }
 
 #[test]

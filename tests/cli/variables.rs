@@ -136,6 +136,7 @@ fn mistakes_are_named_with_their_places() {
         ("tries < 2", "tries <", "ends too early", "10:42"),
         ("tries++", "tries = \"many\"", "is a text, but must be a number", "10:62"),
         ("tries++", "tries + 1", "is not one assignment", "10:62"),
+        ("tries++", "{tries: 1}", "write `paid = true", "10:53"),
         ("tries: 0", "tries: [0]", "must be a first value", "4:13"),
         ("tries: 0", "tries: {start: 9, max: 3}", "between `min` and `max`", "4:28"),
         ("tries: 0", "tries: 0, tries: 1", "given twice", "4:23"),

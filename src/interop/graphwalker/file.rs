@@ -9,13 +9,8 @@ use serde_json::{Value as Json, json};
 use crate::diagnostic::{Diagnostic, Error};
 use crate::expr::{Action, Expr};
 use crate::format::{Document, Syntax};
-use crate::model::{Element, MOST_HORIZON, Measure, Model, Scenarios};
+use crate::model::{Element, MOST_HORIZON, Measure, Scenarios};
 use crate::score::{Obstacle, Reach};
-
-/// Each takes an expansion up to its limit to find.
-const MOST_RANGES: usize = 10;
-/// How far past the numbers that it meets a counter may go.
-const LEEWAY: f64 = 2.0;
 
 #[derive(Serialize)]
 pub(crate) struct ModelFile {
@@ -100,19 +95,7 @@ impl ModelFile {
     /// Reads the file as a model. Counters without an end get a range, and the horizon is moved
     /// out until every event lies within it.
     pub(super) fn settle(&mut self, warnings: &mut Vec<Diagnostic>) -> Result<(), Diagnostic> {
-        let mut ranges = 0..MOST_RANGES;
-        let model = loop {
-            let error = match self.document().and_then(|it| Model::from_document(it, None)) {
-                Ok(model) => break model,
-                Err(error) => error,
-            };
-            let runaway = self.document().ok().and_then(|it| Model::runaway_variable(&it));
-            let is_open = |name: &String| self.variables[name].range.is_none();
-            match runaway.filter(is_open).filter(|_| ranges.next().is_some()) {
-                Some(name) => warnings.push(self.bound(&name)),
-                None => return Err(refusal(&error)),
-            }
-        };
+        let model = self.bound_counters(warnings).map_err(|error| refusal(&error))?;
         let unplaced = |it: &Diagnostic| {
             Diagnostic::warning(it.message()).with_help(it.help().unwrap_or_default())
         };
@@ -130,40 +113,9 @@ impl ModelFile {
         Ok(())
     }
 
-    fn document(&self) -> Result<Document, Error> {
+    pub(super) fn document(&self) -> Result<Document, Error> {
         let text = serde_json::to_string(self).map_err(|it| Diagnostic::error(it.to_string()))?;
         Document::parse(String::new(), text, Syntax::Json)
-    }
-
-    /// Holds a counter near the numbers that it, and the variables beside it, meet in the scripts.
-    fn bound(&mut self, name: &str) -> Diagnostic {
-        let events = || self.states.values().flat_map(|state| &state.events);
-        let guards = events().filter_map(|event| event.guard.as_ref()).map(|guard| (None, guard));
-        let actions = events().flat_map(|event| &event.actions);
-        let scripts = guards.chain(actions.map(|action| (Some(&action.target), &action.value)));
-        let (mut beside, mut numbers) = (vec![name.to_owned()], vec![0.0]);
-        let mut note = |expr: &Expr| {
-            expr.walk(&mut |part| {
-                numbers.extend(if let Expr::Number(n) = part { Some(*n) } else { None })
-            })
-        };
-        for (_, expr) in scripts.clone().filter(|(_, it)| it.variables().iter().any(|v| v == name))
-        {
-            beside.extend(expr.variables());
-            note(expr);
-        }
-        beside.sort();
-        beside.dedup();
-        let assigned = scripts.filter(|(target, _)| target.is_some_and(|it| beside.contains(it)));
-        assigned.for_each(|(_, expr)| note(expr));
-        numbers.extend(beside.iter().filter_map(|name| self.variables[name].start.as_f64()));
-        let low = numbers.iter().copied().fold(0.0, f64::min) - LEEWAY;
-        let high = numbers.iter().copied().fold(0.0, f64::max) + LEEWAY;
-        self.variables[name].range = Some((low, high));
-        Diagnostic::warning(format!(
-            "`{name}` has too many values; it is kept from {low} to {high}"
-        ))
-        .with_help("no case takes it further; its `min` and `max` are in the written model")
     }
 }
 

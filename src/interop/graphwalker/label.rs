@@ -58,6 +58,9 @@ impl Label {
 
     /// Reads the field that `text` starts with, and returns what follows.
     fn read_field<'t>(&mut self, text: &'t str, owner: Owner) -> Option<&'t str> {
+        if let Some(rest) = past_comment(text) {
+            return Some(rest);
+        }
         let length = match LEADING_KEYWORD.find(text) {
             Some(keyword) => keyword.end(),
             None => usize::from(text.starts_with(['[', '/'])),
@@ -105,6 +108,10 @@ impl Label {
             text.starts_with('[') || LEADING_KEYWORD.is_match(text) && !LOOKALIKE.is_match(text)
         };
         while !text.is_empty() && !is_field(text) {
+            if let Some(rest) = past_comment(text) {
+                text = rest.trim_start();
+                continue;
+            }
             let ends = |&(at, sign): &(usize, char)| {
                 sign == ';' || sign == '\n' && is_field(text[at + 1..].trim_start_matches(' '))
             };
@@ -118,6 +125,14 @@ impl Label {
             text = rest.trim_start();
         }
         text
+    }
+}
+
+/// What follows the comment that a text starts with, if it does.
+fn past_comment(text: &str) -> Option<&str> {
+    match text.strip_prefix("/*") {
+        Some(comment) => comment.split_once("*/").map(|(_, rest)| rest),
+        None => Some(text.strip_prefix("//")?.split_once('\n').map_or("", |(_, rest)| rest)),
     }
 }
 
@@ -170,6 +185,14 @@ mod tests {
     fn a_last_action_may_lack_its_semicolon() {
         let label = Label::parse("e /a=1; b=2\nweight=0.5", Owner::Edge).unwrap();
         assert_eq!((label.actions, label.weight), (vec!["a=1;".into(), "b=2".into()], Some(0.5)));
+    }
+
+    #[test]
+    fn comments_are_passed_over() {
+        let plain = Label::parse("e [a] /n++; m++; weight=0.5", Owner::Edge).unwrap();
+        let text = "e // it's BLOCKED\n/* [b] */ [a] /n++; // n--;\nm++; /* ; */ weight=0.5 // end";
+        assert_eq!(Label::parse(text, Owner::Edge).unwrap(), plain);
+        assert_eq!(Label::parse("v /* home */", Owner::Vertex).unwrap().name.unwrap(), "v");
     }
 
     #[test]

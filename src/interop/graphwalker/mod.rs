@@ -7,6 +7,8 @@ mod graph;
 mod graphml;
 mod json;
 mod label;
+mod meaning;
+mod ranges;
 mod script;
 mod states;
 mod variables;

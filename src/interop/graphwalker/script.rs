@@ -1,11 +1,12 @@
 //! The part of JavaScript that guards and actions are written in. Most of it reads as scentree's
 //! own conditions do; what would read differently is refused.
 
+use super::meaning::NULL;
 use crate::diagnostic::{Diagnostic, excerpt};
 use crate::expr::{self, Action, Expr, assignment_sign, statements, unquoted};
 
-const HELP: &str = "scentree follows variables, numbers, texts, comparisons, `! && || + - * /` and \
-                    assignments; rewrite it, or import with `--ignore-guards`";
+const HELP: &str = "scentree follows variables, numbers, texts, comparisons, `! && || + - * / %` \
+                    and assignments; rewrite it, or import with `--ignore-guards`";
 
 /// `None` if there is only a comment.
 pub(super) fn guard(script: &str) -> Result<Option<Expr>, Diagnostic> {
@@ -36,17 +37,27 @@ fn action(statement: &str) -> Option<Action> {
     expr::parse_action(statement).ok().filter(|_| !has_lookalike)
 }
 
-/// `--n` would read as two negations, and a template as a quoted name.
+/// `--n` would read as two negations, a template as a quoted name, and the octal `010` as ten.
 fn has_lookalike(source: &str) -> bool {
     let opens_template =
         |(at, sign): (usize, char)| source[at + sign.len_utf8()..].starts_with('`');
+    let is_octal = |at: usize| {
+        matches!(source.as_bytes()[at..], [b'0', b'0'..=b'9', ..])
+            && !source[..at].ends_with(is_in_word)
+    };
     source.starts_with('`')
-        || unquoted(source).any(|it| source[it.0..].starts_with("--") || opens_template(it))
+        || unquoted(source)
+            .any(|it| source[it.0..].starts_with("--") || opens_template(it) || is_octal(it.0))
 }
 
-/// Without comments, and with `==` and `!=` for `===` and `!==`.
+fn is_in_word(character: char) -> bool {
+    character.is_alphanumeric() || matches!(character, '_' | '.')
+}
+
+/// Without comments, with `==` and `!=` for `===` and `!==`, and with a text for `null`.
 fn plain(mut script: &str) -> String {
-    const SPECIAL: [&str; 4] = ["//", "/*", "===", "!=="];
+    const SPECIAL: [&str; 5] = ["//", "/*", "===", "!==", "null"];
+    let null = Expr::Text(NULL.to_owned()).to_string();
     let mut plain = String::new();
     let special = |script: &str| {
         let sign_at = |at: usize| SPECIAL.into_iter().find(|sign| script[at..].starts_with(sign));
@@ -58,6 +69,8 @@ fn plain(mut script: &str) -> String {
         let (kept, rest) = match sign {
             "//" => ("\n", past("\n")),
             "/*" => (" ", past("*/")),
+            "null" if before.ends_with(is_in_word) || rest.starts_with(is_in_word) => (sign, rest),
+            "null" => (null.as_str(), rest),
             _ => (&sign[..2], rest),
         };
         plain.extend([before, kept]);
@@ -79,6 +92,8 @@ mod tests {
     fn javascript_becomes_the_language_of_conditions() {
         let guard = guard("!a === b /* it's so */ && url !== 'http://x';").unwrap().unwrap();
         assert_eq!(guard.to_string(), "(not a) == b and url != \"http://x\"");
+        let guard = super::guard("nullable != null && a.null != 'null'").unwrap().unwrap();
+        assert_eq!(guard.to_string(), r#"nullable != "(null)" and a.null != "null""#);
         let actions = actions("var a = 1, b = a\nc-- // done\n;global.n += 2").unwrap();
         let spelt: Vec<_> = actions.iter().map(Action::to_string).collect();
         assert_eq!(spelt, ["a = 1", "b = a", "c = c - 1", "global.n = global.n + 2"]);
@@ -86,7 +101,7 @@ mod tests {
 
     #[test]
     fn what_would_be_misread_is_refused() {
-        for source in ["a = 1", "--n > 0", "a == `b`", "n % 2 == 0", "f(a)", "a ? b : c"] {
+        for source in ["a = 1", "--n > 0", "a == `b`", "n == 010", "f(a)", "a ? b : c"] {
             assert!(guard(source).is_err(), "{source}");
         }
         for source in ["a = --b", "a = b = 1", "if (a) { b = 1; }", "a = [1, 2]", "a = b++"] {

@@ -7,6 +7,7 @@ use serde_json::Value as Json;
 use super::drawing::{Place, Script};
 use super::file::Variable;
 use super::graph::{Graph, Start};
+use super::meaning::{Meaning, is_null};
 use super::script;
 use crate::diagnostic::Diagnostic;
 use crate::expr::{Action, Expr, Kinds, Symbols, Value};
@@ -54,6 +55,7 @@ impl Scripts {
             }
         }
         found.qualify(graph);
+        found.spell_out();
         if !found.has_gaps {
             found.check();
         }
@@ -150,8 +152,25 @@ impl<'s> Found<'s> {
         }
     }
 
+    /// `null` comes last, so that a number that is also `null` is blamed for that.
+    fn kinds(&self) -> Kinds<'_> {
+        let actions = self.actions.iter().map(|action| &action.content);
+        let (nulls, others): (Vec<_>, Vec<_>) = actions.partition(|it| is_null(&it.value));
+        Kinds::of(others.into_iter().chain(nulls))
+    }
+
+    fn spell_out(&mut self) {
+        let guards = self.guards.iter().map(|guard| &guard.content);
+        let values = self.actions.iter().map(|action| &action.content.value);
+        let meaning = Meaning::new(self.kinds(), guards.clone().chain(values.clone()));
+        let guards: Vec<_> = guards.map(|guard| meaning.condition(guard)).collect();
+        let values: Vec<_> = values.map(|value| meaning.value(value)).collect();
+        self.guards.iter_mut().zip(guards).for_each(|(it, guard)| it.content = guard);
+        self.actions.iter_mut().zip(values).for_each(|(it, value)| it.content.value = value);
+    }
+
     fn check(&self) {
-        let kinds = Kinds::of(self.actions.iter().map(|action| &action.content));
+        let kinds = self.kinds();
         let check = |expr: &Expr, checked: Result<(), Diagnostic>, place: Place, owner: &str| {
             let unset = expr.variables().into_iter().find(|name| !kinds.has(name)).map(|name| {
                 Diagnostic::error(format!("no action gives `{name}` a value"))

@@ -47,6 +47,10 @@ impl<'d> Reader<'d> {
             written.guard = reported(place, expr::parse(text)).map(|guard| (guard, place));
         }
         for place in actions.into_iter().flat_map(Node::one_or_more) {
+            if place.is_map() {
+                place.mismatch::<()>("assignments", "write `paid = true; tries++`, with `=`");
+                continue;
+            }
             for statement in expr::statements(place.text().unwrap_or_default()) {
                 wording.actions.push(statement.to_owned());
                 let action = reported(place, expr::parse_action(statement));
@@ -148,7 +152,9 @@ impl<'d> Reader<'d> {
             if expansion.undecided[event.index()] {
                 let id = model.event_id(event);
                 let message = format!("the guard of `{id}` can meet a variable without a value");
-                place.warn(message, "there it does not hold; give the variable a first value");
+                let help = "there it does not hold; give the variable a first value, and keep it \
+                            from a division by 0 and from growing without end";
+                place.warn(message, help);
             } else if is_reached[model.ends(event).0.index()] && !happens[event.index()] {
                 let message = format!("the variables never allow `{}`", model.event_id(event));
                 place.warn(message, "no case can cover it, nor what lies only behind it");

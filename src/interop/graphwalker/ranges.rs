@@ -1,0 +1,114 @@
+//! Ranges for the counters that would expand a model without end.
+
+use foldhash::HashSet;
+
+use super::file::ModelFile;
+use crate::diagnostic::{Diagnostic, Error};
+use crate::expr::Expr;
+use crate::model::Model;
+
+/// Each takes an expansion up to its limit to find.
+const MOST_RANGES: usize = 10;
+/// How far past the numbers that it meets a counter may go, in the order of trying.
+const LEEWAYS: [f64; 11] = [2., 4., 8., 16., 32., 64., 128., 256., 512., 1024., 2048.];
+
+struct Counter {
+    name: String,
+    /// The least and the greatest number that it meets.
+    low: f64,
+    high: f64,
+}
+
+impl ModelFile {
+    /// Gives ranges to counters until the file reads as a model.
+    pub(super) fn bound_counters(
+        &mut self,
+        warnings: &mut Vec<Diagnostic>,
+    ) -> Result<Model, Error> {
+        let mut counters = Vec::new();
+        let narrowest = loop {
+            let error = match self.model() {
+                Ok(model) => break model,
+                Err(error) => error,
+            };
+            let is_open = |name: &String| self.variables[name].range.is_none();
+            let runaway = Model::runaway_variable(&self.document()?).filter(is_open);
+            let name = runaway.filter(|_| counters.len() < MOST_RANGES).ok_or(error)?;
+            counters.push(self.counter(name));
+            self.hold(&counters, LEEWAYS[0]);
+        };
+        if counters.is_empty() {
+            return Ok(narrowest);
+        }
+        let (model, leeway) = self.widen(&counters, narrowest);
+        self.hold(&counters, leeway);
+        warnings.extend(counters.iter().map(|counter| {
+            let (name, (low, high)) = (&counter.name, counter.range(leeway));
+            let message = format!("`{name}` has too many values; it is kept from {low} to {high}");
+            Diagnostic::warning(message)
+                .with_help("no case takes it further; its `min` and `max` are in the written model")
+        }));
+        Ok(model)
+    }
+
+    /// The least leeway that allows the most events, and its model. An event that a range hid
+    /// would weigh nothing, and a plan would reach 100% without it.
+    fn widen(&mut self, counters: &[Counter], narrowest: Model) -> (Model, f64) {
+        let mut best = (narrowest, LEEWAYS[0]);
+        for &leeway in &LEEWAYS[1..] {
+            let allowed = allowed_events(&best.0);
+            if allowed == best.0.events().len() {
+                break;
+            }
+            self.hold(counters, leeway);
+            match self.model() {
+                Ok(model) if allowed_events(&model) > allowed => best = (model, leeway),
+                Ok(_) => {}
+                Err(_) => break,
+            }
+        }
+        best
+    }
+
+    fn model(&self) -> Result<Model, Error> {
+        Model::from_document(self.document()?, None)
+    }
+
+    fn hold(&mut self, counters: &[Counter], leeway: f64) {
+        for counter in counters {
+            self.variables[&counter.name].range = Some(counter.range(leeway));
+        }
+    }
+
+    /// With the numbers that it, and the variables beside it, meet in the scripts.
+    fn counter(&self, name: String) -> Counter {
+        let events = || self.states.values().flat_map(|state| &state.events);
+        let guards = events().filter_map(|event| event.guard.as_ref());
+        let actions = events().flat_map(|event| &event.actions);
+        let scripts = guards.chain(actions.clone().map(|action| &action.value));
+        let readers: Vec<_> = scripts.filter(|it| it.variables().contains(&name)).collect();
+        let beside: HashSet<_> = readers.iter().flat_map(|it| it.variables()).collect();
+        let assigned = actions.filter(|it| beside.contains(&it.target)).map(|it| &it.value);
+        let mut numbers: Vec<_> =
+            beside.iter().filter_map(|name| self.variables[name].start.as_f64()).collect();
+        for script in readers.into_iter().chain(assigned) {
+            script.walk(&mut |part| {
+                if let Expr::Number(number) = part {
+                    numbers.push(*number);
+                }
+            });
+        }
+        let extreme = |pick: fn(f64, f64) -> f64| numbers.iter().copied().fold(0.0, pick);
+        Counter { name, low: extreme(f64::min), high: extreme(f64::max) }
+    }
+}
+
+impl Counter {
+    fn range(&self, leeway: f64) -> (f64, f64) {
+        (self.low - leeway, self.high + leeway)
+    }
+}
+
+fn allowed_events(model: &Model) -> usize {
+    model.moves().map(|id| model.move_at(id).event).collect::<HashSet<_>>().len()
+}
