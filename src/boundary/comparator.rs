@@ -53,13 +53,13 @@ pub(crate) struct Comparator(pub(super) u8);
 
 /// The usual comparators, with the meaning that they have for any sets, empty ones included.
 const USUAL: [(&[&str], u8); 12] = [
-    (&["subset", "⊆", "<="], 0b0000_1111),
-    (&["superset", "⊇", ">="], 0b0101_0101),
+    (&["subset", "⊆", "<=", "subseteq"], 0b0000_1111),
+    (&["superset", "⊇", ">=", "supseteq"], 0b0101_0101),
     (&["proper subset", "⊂", "⊊", "<"], 0b0000_1010),
     (&["proper superset", "⊃", "⊋", ">"], 0b0101_0000),
     (&["equal", "=", "==", "equals"], 0b0000_0101),
     (&["disjoint"], 0b0011_0011),
-    (&["intersecting"], 0b1100_1100),
+    (&["intersecting", "intersects"], 0b1100_1100),
     (&["not equal", "≠", "!="], 0b1111_1010),
     (&["not subset", "⊈"], 0b1111_0000),
     (&["not superset", "⊉"], 0b1010_1010),
@@ -107,8 +107,13 @@ impl Comparator {
         }
         let mut bits = Some(0);
         for item in node.one_or_more() {
-            let text = item.name()?.to_lowercase().replace(['_', '-'], " ");
+            let text =
+                item.name()?.to_lowercase().replace(['_', '-'], " ").replace(['∨', '|'], " or ");
             let text = text.split_whitespace().collect::<Vec<_>>().join(" ");
+            if text.starts_with("not ") && text.contains(" or ") {
+                let help = "write a list; `subset` and `superset` take in equal sets already";
+                return item.refuse("`not` before `or` could be read in two ways", help);
+            }
             for word in text.split(" or ") {
                 bits = bits.zip(Self::read_word(word, item)).map(|(bits, more)| bits | more);
             }
@@ -117,8 +122,11 @@ impl Comparator {
     }
 
     fn read_word(word: &str, place: Node) -> Option<u8> {
+        let bare = [" of", " to", " from"].into_iter().find_map(|it| word.strip_suffix(it));
+        let word = bare.unwrap_or(word);
         let usual = USUAL.iter().flat_map(|&(names, bits)| names.iter().map(move |&n| (n, bits)));
         let known = usual.chain((0..8).map(|bit| (Overlap(bit).name(), 1 << bit)));
+        let known = known.chain([("partial overlap", 1 << 7)]);
         let find = |word| known.clone().find(|&(name, _)| name == word).map(|(_, bits)| bits);
         find(word).or_else(|| Some(!find(word.strip_prefix("not ")?)?)).or_else(|| {
             let help = did_you_mean(word, known.clone().map(|(name, _)| name));

@@ -2,8 +2,10 @@
 
 use std::collections::BTreeSet;
 
+use super::binding::Binding;
 use super::condition::{Clause, Condition};
-use super::eval::{Binding, Evaluator, Fuel, Reading};
+use super::eval::{Evaluator, Reading};
+use super::fuel::Fuel;
 use super::matrix::{Matrix, Row};
 use super::scenario::{Fact, Object, Scenario, Tuple};
 use super::selection::Selection;

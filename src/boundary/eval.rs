@@ -1,48 +1,15 @@
 //! Evaluates set expressions in a scenario, by joining their conditions.
 
-use std::cell::Cell;
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
+use super::binding::{Binding, STRANGER};
 use super::condition::{Clause, Condition};
+use super::fuel::Fuel;
 use super::scenario::{Object, Scenario, Tuple};
-use super::selection::{MOST_ARITY, MOST_VARIABLES, Selection};
+use super::selection::{MOST_ARITY, Selection};
 use super::state::{State, States};
 use super::theory::{Kind, Theory};
-use crate::diagnostic::Diagnostic;
-
-/// The work that a command may still do. It is counted, not timed, so that results repeat.
-///
-/// Once it is spent every search stops short, so nothing may be believed before [`Self::check`].
-pub(crate) struct Fuel(Cell<u64>);
-
-impl Fuel {
-    const STEPS: u64 = 150_000_000;
-    /// Keeping a tuple costs memory as well as time.
-    const STEPS_A_MEMBER: usize = 50;
-
-    pub fn full() -> Self {
-        Self(Cell::new(Self::STEPS))
-    }
-
-    pub(super) fn spend(&self, steps: usize) -> bool {
-        self.0.set(self.0.get().saturating_sub(steps as u64));
-        self.0.get() > 0
-    }
-
-    /// Lets a task that may fail have at most `steps`. Its result counts only if they sufficed.
-    pub(super) fn allow<T>(&self, steps: u64, task: impl FnOnce(&Self) -> Option<T>) -> Option<T> {
-        let part = Self(Cell::new(steps));
-        let result = task(&part).filter(|_| part.spend(0));
-        self.spend((steps - part.0.get()) as usize);
-        result
-    }
-
-    pub(super) fn check(&self, help: &str) -> Result<(), Diagnostic> {
-        let message = || format!("this takes more than {} million steps", Self::STEPS / 1_000_000);
-        if self.spend(0) { Ok(()) } else { Err(Diagnostic::error(message()).with_help(help)) }
-    }
-}
 
 /// How indefinite tuples count.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -73,40 +40,8 @@ impl Reading {
     }
 }
 
-const UNBOUND: Object = Object::MAX;
-/// Stands for all the objects that an open scenario does not mention.
-const STRANGER: Object = Object::MAX - 1;
-
-/// An object for each variable of a set expression.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Binding([Object; MOST_VARIABLES]);
-
-impl Binding {
-    pub const EMPTY: Self = Self([UNBOUND; MOST_VARIABLES]);
-
-    /// With these variables bound to these objects, unless one is bound otherwise.
-    pub fn with(mut self, variables: &[usize], objects: &[Object]) -> Option<Self> {
-        for (&variable, &object) in variables.iter().zip(objects) {
-            let before = std::mem::replace(&mut self.0[variable], object);
-            if before != UNBOUND && before != object {
-                return None;
-            }
-        }
-        Some(self)
-    }
-
-    pub fn has(&self, variable: usize) -> bool {
-        self.0[variable] != UNBOUND
-    }
-
-    pub fn has_all(&self, variables: &[usize]) -> bool {
-        variables.iter().all(|&variable| self.has(variable))
-    }
-
-    pub fn tuple(&self, variables: &[usize]) -> Tuple {
-        variables.iter().map(|&variable| self.0[variable]).collect()
-    }
-}
+/// Keeping a tuple costs memory as well as time.
+const STEPS_A_MEMBER: usize = 50;
 
 /// Is given each binding that is found, and says whether to stop.
 type Visit<'v> = &'v mut dyn FnMut(Binding) -> bool;
@@ -128,7 +63,7 @@ impl Evaluator<'_> {
             self.search(alternative, Binding::EMPTY, reading, &mut |binding| {
                 self.fill(&selection.select, binding, reading, &mut |binding| {
                     let is_new = members.insert(binding.tuple(&selection.select));
-                    !self.fuel.spend(if is_new { Fuel::STEPS_A_MEMBER } else { 4 })
+                    !self.fuel.spend(if is_new { STEPS_A_MEMBER } else { 4 })
                 })
             });
         }
@@ -199,8 +134,8 @@ impl Evaluator<'_> {
     }
 
     fn meets(&self, condition: &Condition<usize>, binding: &Binding, reading: Reading) -> bool {
-        let mut objects = [UNBOUND; MOST_ARITY];
-        objects.iter_mut().zip(&condition.variables).for_each(|(it, &at)| *it = binding.0[at]);
+        let mut objects = [0; MOST_ARITY];
+        objects.iter_mut().zip(binding.objects(&condition.variables)).for_each(|(to, it)| *to = it);
         let tuple = &objects[..condition.variables.len()];
         self.fuel.spend(2);
         match condition.tested() {
@@ -282,25 +217,18 @@ impl Evaluator<'_> {
         predicate: usize,
         binding: Binding,
     ) -> impl Iterator<Item = (&Tuple, State)> {
-        let objects = condition.variables.iter().map(|&variable| binding.0[variable]);
-        self.scenario.tuples(predicate, objects.enumerate().find(|&(_, it)| it != UNBOUND))
+        let mut places = condition.variables.iter().enumerate();
+        self.scenario.tuples(predicate, places.find_map(|(at, &it)| Some((at, binding.get(it)?))))
     }
 
     /// Binds those of the variables that are free, in every way.
-    fn fill(
-        &self,
-        variables: &[usize],
-        mut binding: Binding,
-        reading: Reading,
-        visit: Visit,
-    ) -> bool {
+    fn fill(&self, variables: &[usize], binding: Binding, reading: Reading, visit: Visit) -> bool {
         let Some(&free) = variables.iter().find(|&&it| !binding.has(it)) else {
             return visit(binding);
         };
         let stranger = (self.is_open && reading == Reading::Possible).then_some(STRANGER);
-        (0..self.scenario.objects.len() as Object).chain(stranger).any(|object| {
-            binding.0[free] = object;
-            self.fill(variables, binding, reading, visit)
-        })
+        (0..self.scenario.objects.len() as Object)
+            .chain(stranger)
+            .any(|object| self.fill(variables, binding.setting(free, object), reading, visit))
     }
 }

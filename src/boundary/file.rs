@@ -8,6 +8,7 @@ use super::network::Network;
 use super::read;
 use super::scenario::Scenario;
 use super::theory::{Kind, Predicate, Theory};
+use super::tuples::written_tuples;
 use crate::diagnostic::{Diagnostic, Error, counted};
 use crate::format::{Document, Node};
 
@@ -126,7 +127,7 @@ fn implied_relations(file: Node) -> Vec<Predicate> {
     let mut arities = IndexMap::<&str, Option<usize>>::new();
     let lists = Scenario::KEYS[1..].iter().filter_map(|key| get(file, key));
     for (name, tuples) in lists.filter(|list| list.is_map()).flat_map(Node::entries) {
-        let first = tuples.one_or_more().next().map(|tuple| tuple.one_or_more().count());
+        let first = written_tuples(tuples).first().map(|(_, names)| names.len());
         let arity = arities.entry(name).or_default();
         *arity = arity.or(first);
     }

@@ -6,7 +6,7 @@ use serde::Serialize;
 use serde_json::json;
 
 use super::classes::{Count, Level};
-use super::eval::Fuel;
+use super::fuel::Fuel;
 use super::matrix::Row;
 use super::prototype::{Part, Prototype, prototype};
 use super::reasoner::Question;

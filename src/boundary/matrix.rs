@@ -1,7 +1,7 @@
 //! Decision tables, and the matrix that merges the two of a set expression.
 
+use super::binding::Binding;
 use super::condition::{Clause, Condition};
-use super::eval::Binding;
 use super::scenario::Fact;
 use super::selection::Selection;
 use super::state::{State, States};

@@ -5,22 +5,28 @@
 //! set expression has a [`Matrix`] of rows; a [`Level`] combines those into classes, and each
 //! class gets a prototype scenario, which is its test.
 
+mod binding;
 mod classes;
 mod comparator;
 mod condition;
+mod doubts;
 mod draft;
 mod eval;
+mod expression;
 mod file;
+mod fuel;
 mod generate;
 mod matrix;
 mod mutate;
 pub(crate) mod network;
 mod order;
+mod parse;
 mod prototype;
 mod prune;
 mod read;
 mod reason;
 mod reasoner;
+mod scanner;
 mod scenario;
 mod selection;
 mod state;
@@ -28,11 +34,12 @@ mod subject;
 #[cfg(test)]
 mod tests;
 mod theory;
+mod tuples;
 mod verdict;
 
 pub(crate) use classes::Level;
-pub(crate) use eval::Fuel;
 pub(crate) use file::Spec;
+pub(crate) use fuel::Fuel;
 pub(crate) use generate::Tests;
 pub(crate) use matrix::{Matrix, Role, Row};
 pub(crate) use mutate::{Mutation, mutate};

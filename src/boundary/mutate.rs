@@ -3,7 +3,7 @@
 use super::classes::Level;
 use super::comparator::Comparator;
 use super::condition::{Condition, Test};
-use super::eval::Fuel;
+use super::fuel::Fuel;
 use super::generate::{self, TOO_MUCH, Tests};
 use super::reasoner::Question;
 use super::selection::{Selection, Written};
@@ -111,6 +111,12 @@ fn variants(written: &Written, predicates: &[Predicate]) -> Vec<Variant<Written>
     for (which, (name, clause)) in clauses.into_iter().enumerate() {
         for (way, alternative) in clause.iter().enumerate() {
             for (at, condition) in alternative.iter().enumerate() {
+                let is_repeated = clause.iter().filter(|it| it.contains(condition)).count() > 1;
+                let place = if is_repeated {
+                    format!(" in alternative {}", way + 1)
+                } else {
+                    String::new()
+                };
                 for (operator, note, replacement) in replacements(condition, predicates) {
                     let mut mutant = original();
                     let conditions = match which {
@@ -119,7 +125,7 @@ fn variants(written: &Written, predicates: &[Predicate]) -> Vec<Variant<Written>
                         _ => &mut mutant.given,
                     };
                     conditions.splice(at..=at, replacement);
-                    let target = format!("{name} {}{note}", condition.text(predicates));
+                    let target = format!("{name} {}{place}{note}", condition.text(predicates));
                     all.push((operator, target, mutant));
                 }
             }

@@ -7,8 +7,9 @@
 
 use indexmap::IndexMap;
 
+use super::binding::Binding;
 use super::draft::Draft;
-use super::eval::{Binding, Fuel};
+use super::fuel::Fuel;
 use super::matrix::{Matrix, Row};
 use super::scenario::{Object, Scenario, Tuple};
 use super::state::State;

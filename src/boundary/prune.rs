@@ -5,7 +5,8 @@
 
 use std::collections::BTreeSet;
 
-use super::eval::{Binding, Fuel};
+use super::binding::Binding;
+use super::fuel::Fuel;
 use super::matrix::Matrix;
 use super::reason::Reasoning;
 use super::scenario::{Object, Scenario};

@@ -4,7 +4,9 @@ use std::collections::BTreeSet;
 
 use foldhash::HashMap;
 
-use super::eval::{Binding, Evaluator, Fuel, Reading};
+use super::binding::Binding;
+use super::eval::{Evaluator, Reading};
+use super::fuel::Fuel;
 use super::scenario::{Fact, Object, Scenario};
 use super::selection::Selection;
 use super::state::{State, States};

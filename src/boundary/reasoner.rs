@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use super::eval::{Evaluator, Fuel, Reading};
+use super::eval::{Evaluator, Reading};
+use super::fuel::Fuel;
 use super::reason::{Reasoning, TOO_LARGE};
 use super::scenario::{Scenario, Tuple};
 use super::theory::{Side, Theory};

@@ -10,6 +10,7 @@ use serde_json::{Value, json};
 use super::read::at;
 use super::state::State;
 use super::theory::{Kind, Predicate, Theory, find_predicate};
+use super::tuples::{Named, lacks_brackets, written_tuples};
 use crate::diagnostic::{counted, did_you_mean};
 use crate::format::Node;
 use crate::script::Findings;
@@ -131,13 +132,19 @@ impl Scenario {
     pub(super) fn read(values: [Option<Node>; 6], predicates: &[Predicate]) -> Self {
         let [objects, lists @ .., otherwise] = values;
         let mut scenario = Self::default();
-        scenario.objects.extend(objects.into_iter().flat_map(Node::names).map(str::to_owned));
+        scenario.objects.extend(
+            objects
+                .filter(|&it| !lacks_brackets(it))
+                .into_iter()
+                .flat_map(Node::names)
+                .map(str::to_owned),
+        );
         for (state, list) in State::ALL.into_iter().zip(lists) {
             for (name, tuples) in list.into_iter().flat_map(Node::entries) {
                 let Some(predicate) = stateable(predicates, name, state, tuples) else { continue };
-                for node in tuples.one_or_more() {
-                    let tuple =
-                        scenario.read_tuple(node, &predicates[predicate], objects.is_some());
+                for (node, names) in written_tuples(tuples) {
+                    let of = &predicates[predicate];
+                    let tuple = scenario.read_tuple(node, &names, of, objects.is_some());
                     let before =
                         tuple.and_then(|tuple| scenario.set(Fact { predicate, tuple, state }));
                     if let Some(before) = before.filter(|&before| before != state) {
@@ -152,8 +159,13 @@ impl Scenario {
         scenario
     }
 
-    fn read_tuple(&mut self, node: Node, of: &Predicate, is_closed: bool) -> Option<Tuple> {
-        let places: Vec<_> = node.one_or_more().collect();
+    fn read_tuple(
+        &mut self,
+        node: Node,
+        places: &[Named],
+        of: &Predicate,
+        is_closed: bool,
+    ) -> Option<Tuple> {
         if places.len() != of.arity {
             let (wanted, found) = (counted(of.arity, "object"), places.len());
             let message = format!("a tuple of `{}` has {wanted}, but this has {found}", of.name);
@@ -162,20 +174,17 @@ impl Scenario {
                 "list the tuples like `[[a, b], [a, c]]`, or `[a, b]` for arity 1",
             );
         }
-        let object = |place: Node| {
-            let name = place.name()?;
-            match self.objects.get_index_of(name) {
-                Some(index) => Some(index as Object),
-                None if is_closed => {
-                    let is_worth_it = !place.document().is_full();
-                    let help = is_worth_it.then(|| did_you_mean(name, &self.objects)).flatten();
-                    let help = help.unwrap_or_else(|| "add it there".into());
-                    place.refuse(format!("`{name}` is not among the `objects`"), help)
-                }
-                None => Some(self.objects.insert_full(name.into()).0 as Object),
+        let object = |&(place, name): &Named| match self.objects.get_index_of(name) {
+            Some(index) => Some(index as Object),
+            None if is_closed => {
+                let is_worth_it = !place.document().is_full();
+                let help = is_worth_it.then(|| did_you_mean(name, &self.objects)).flatten();
+                let help = help.unwrap_or_else(|| "add it there".into());
+                place.refuse(format!("`{name}` is not among the `objects`"), help)
             }
+            None => Some(self.objects.insert_full(name.into()).0 as Object),
         };
-        places.into_iter().map(object).collect()
+        places.iter().map(object).collect()
     }
 
     fn read_otherwise(&mut self, node: Node, predicates: &[Predicate]) {

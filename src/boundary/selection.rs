@@ -1,14 +1,13 @@
 //! Set expressions: `select … exists … and not exists … given …`.
 
-use super::condition::{Clause, Condition, Test};
-use super::state::States;
+use super::condition::{Clause, Condition};
 use crate::diagnostic::Diagnostic;
 
 pub(super) const MOST_ARITY: usize = 8;
 /// The variables of one clause that are not selected. Every pairing of them is tried.
 const MOST_LOCALS: usize = 6;
 pub(super) const MOST_VARIABLES: usize = MOST_ARITY + MOST_LOCALS;
-const MOST_CONDITIONS: usize = 64;
+pub(super) const MOST_CONDITIONS: usize = 64;
 
 /// A set expression as its designer wrote it.
 #[derive(Clone, Debug, Default)]
@@ -37,12 +36,13 @@ pub(super) struct Selection {
 }
 
 impl Selection {
-    pub fn plain(predicate: usize, states: States, arity: usize) -> Result<Self, Diagnostic> {
+    /// A clause whose conditions are just names of this arity, which all speak of one tuple.
+    pub fn of_names(mut exists: Clause<String>, arity: usize) -> Result<Self, Diagnostic> {
         let name = |place| if arity == 1 { "X".into() } else { format!("X{place}") };
         let select: Vec<String> = (1..=arity).map(name).collect();
-        let only = Condition { test: Test::Is(predicate, states), variables: select.clone() };
-        let written = Written { select, exists: vec![vec![only]], ..Written::default() };
-        Ok(Self { is_plain: true, ..Self::new(written)? })
+        exists.iter_mut().flatten().for_each(|it| it.variables.clone_from(&select));
+        let is_plain = exists.iter().flatten().count() == 1;
+        Ok(Self { is_plain, ..Self::new(Written { select, exists, ..Written::default() })? })
     }
 
     pub fn new(written: Written) -> Result<Self, Diagnostic> {
@@ -106,6 +106,19 @@ impl Selection {
 }
 
 impl Written {
+    /// Selects every tuple.
+    pub fn selecting(select: Vec<String>) -> Result<Self, Diagnostic> {
+        if select.len() > MOST_ARITY {
+            let error = Diagnostic::error(format!("this has more than {MOST_ARITY} variables"));
+            return Err(error.with_help("select fewer"));
+        }
+        Ok(Self { select, exists: vec![Vec::new()], ..Self::default() })
+    }
+
+    pub fn conditions(&self) -> impl Iterator<Item = &Condition<String>> {
+        self.exists.iter().chain(&self.not_exists).flatten().chain(&self.given)
+    }
+
     /// The variables of a clause that are not selected.
     pub fn locals(&self, clause: &Clause<String>) -> Vec<String> {
         let all = clause.iter().flatten().flat_map(|condition| &condition.variables);
@@ -174,7 +187,7 @@ impl Condition<String> {
     }
 }
 
-fn require_few(count: usize, most: usize, things: &str) -> Result<(), Diagnostic> {
+pub(super) fn require_few(count: usize, most: usize, things: &str) -> Result<(), Diagnostic> {
     if count <= most {
         return Ok(());
     }

@@ -1,7 +1,7 @@
 //! What gets tested: each constraint, and each named set that is not simply a side of one.
 
 use super::classes::{Count, Level};
-use super::eval::Fuel;
+use super::fuel::Fuel;
 use super::matrix::{MOST_ROWS, Matrix};
 use super::prune::prune;
 use super::reasoner::Question;

@@ -95,7 +95,7 @@ impl Theory {
         format!(
             "{}, {} and {}",
             counted(relations, "relation"),
-            counted(all - relations, "named set"),
+            counted(all - relations, "set"),
             counted(self.constraints.len(), "constraint"),
         )
     }

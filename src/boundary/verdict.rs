@@ -2,9 +2,10 @@
 
 use std::collections::BTreeSet;
 
+use super::binding::Binding;
 use super::comparator::{Comparator, Overlap};
 use super::condition::Clause;
-use super::eval::{Binding, Evaluator, Reading};
+use super::eval::{Evaluator, Reading};
 use super::scenario::{Fact, Object, Tuple};
 use super::selection::Selection;
 use super::state::States;

@@ -74,6 +74,13 @@ impl Network {
         let [from, to, labels @ ..] = &parts[..] else {
             return edge.refuse("an edge is a list of two nodes and their relations", SHAPE);
         };
+        if let [last] = labels
+            && !to.scalar().is_some_and(|name| is_closed && self.nodes.contains(name))
+            && self.is_relation_between(*to, *last)
+        {
+            let help = "put the relations last; if this is a node, list it under `nodes`";
+            return to.refuse("a relation stands where the second node should", help);
+        }
         let mut relations = if labels.is_empty() { self.calculus.any() } else { 0 };
         for &label in labels {
             relations |= self.read_relations(label, abbreviations)?;
@@ -96,14 +103,22 @@ impl Network {
         Some(())
     }
 
+    /// Whether an edge reads like `[A, before, B]`, in which `B` would pass for the relation.
+    fn is_relation_between(&self, middle: Node, last: Node) -> bool {
+        let is_letter = |text: &str| text.len() == 1 && text.starts_with(char::is_alphabetic);
+        let is_spelt_out = |text: &str| {
+            !is_letter(text) && words(text).all(|word| self.calculus.named(word).is_some())
+        };
+        middle.scalar().is_some_and(is_spelt_out)
+            && last.scalar().is_some_and(|it| !is_spelt_out(it))
+    }
+
     /// `B|M`, `before or meets`, or a list.
     fn read_relations(&self, node: Node, abbreviations: &Abbreviations) -> Option<Relations> {
         let calculus = self.calculus;
         let mut relations = 0;
         for item in node.one_or_more() {
-            for word in
-                item.name()?.split(['|', ',']).flat_map(|it| it.split(" or ")).map(str::trim)
-            {
+            for word in words(item.name()?) {
                 let known = abbreviations.get(word).copied().or_else(|| calculus.named(word));
                 relations |= known.or_else(|| {
                     let help = did_you_mean(word, calculus.spellings());
@@ -120,6 +135,10 @@ impl Network {
         }
         Some(relations)
     }
+}
+
+fn words(relations: &str) -> impl Iterator<Item = &str> {
+    relations.split(['|', ',']).flat_map(|it| it.split(" or ")).map(str::trim)
 }
 
 fn read_calculus(node: Node) -> Option<&'static Calculus> {

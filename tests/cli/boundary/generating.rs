@@ -1,6 +1,7 @@
 use serde_json::{Value, json};
 
 use super::examples;
+use crate::support::service::Service;
 use crate::support::{Folder, assert_near, column, project};
 
 const LEVELS: [&str; 4] = ["combinations", "interactions", "intent", "constraint"];
@@ -97,6 +98,27 @@ fn a_separate_implementation_passes_and_one_that_forgets_the_override_fails() {
     folder.edit("warm_room.py", "with_warm - with_other", "with_warm");
     // The trigger and the override, with none or one of the six independent rows.
     run().exits(1).prints("21 passed, 7 failed");
+}
+
+#[test]
+fn a_service_passes_and_one_that_forgets_the_override_fails() {
+    let folder = examples();
+    folder.run("boundary tests warm-room.yaml -o suite.yaml").exits(0);
+    for (overrides, outcome) in [(true, "28 passed"), (false, "21 passed, 7 failed")] {
+        let service = Service::json(move |request| {
+            let listed = |state: &str, name: &str| {
+                request["findings"][state][name].as_array().cloned().unwrap_or_default()
+            };
+            let has_light = |state| {
+                let is_in = |it: &Value| listed("holds", "in").contains(&json!([it[0], "r1"]));
+                let lights = listed("holds", "light");
+                listed(state, "warm").iter().any(|it| lights.contains(it) && is_in(it))
+            };
+            let is_warm = has_light("holds") && !(overrides && has_light("not_holds"));
+            json!({"solutions": Vec::from_iter(is_warm.then_some("r1"))})
+        });
+        folder.run(&format!("run suite.yaml --url {}", service.url)).prints(outcome);
+    }
 }
 
 #[test]

@@ -34,6 +34,12 @@ fn a_mistake_has_its_line() {
         ("rooms", "[candle, lounge]", "[candle, lunge]", 7, "did you mean `lounge`?"),
         ("rooms", "[tube, kitchen]", "tube", 7, "has 2 objects, but this has 1"),
         ("campus", "EC", "meets", 7, "RCC8 has no relation `meets`"),
+        ("campus", "campus, river, EC", "campus, EC, river", 7, "put the relations last"),
+        ("release", "freeze, rollout, meets", "A, meets, B", 7, "put the relations last"),
+        ("warm-room", "subset", "not subset or equal", 13, "two ways"),
+        ("rooms", "[candle, lamp]", "candle, lamp", 6, "must be a list"),
+        ("rooms", "[candle, lamp]", "[(candle), lamp]", 6, "not a tuple"),
+        ("rooms", "[candle, lamp]", "[(candle), (lamp]", 6, "not closed"),
         ("campus", "rcc8", "rcc5", 3, "`allen` or `rcc8`"),
     ] {
         let (folder, file) = (examples(), format!("{file}.yaml"));

@@ -1,6 +1,7 @@
 mod generating;
 mod mistakes;
 mod networks;
+mod notation;
 mod reasoning;
 
 use crate::support::Folder;
