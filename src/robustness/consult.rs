@@ -12,13 +12,13 @@ use crate::run::{Judging, Reply, Request, SystemError, begin};
 use crate::script::{Findings, describe_findings};
 use crate::suite::{Case, Step};
 
-/// Sees each reply, with the seat that gave it, and the step unless it answers the reset.
+/// Sees each reply, with the seat that gave it. It sees the last of a step again, with the step.
 pub(super) type Watch<'w> = &'w mut dyn FnMut(&Seat, &Reply, Option<&Step>);
 
 /// Puts cases to one system, and keeps the record of what went wrong.
 pub(super) struct Examiner<'a> {
     pub judging: &'a Judging,
-    follows_dialog: bool,
+    pub follows_dialog: bool,
     interrupted: &'a AtomicBool,
     /// Keeps the sessions of two systems apart, should one service be behind both.
     prefix: &'static str,
@@ -117,44 +117,41 @@ impl Visit<'_, '_> {
             self.number += 1;
             let reply = match self.examiner.follows_dialog {
                 true => self.converse(step, findings, &mut dialog)?,
-                false => self.send(step, step.event.as_deref(), &findings)?,
+                false => self.send(step.event.as_deref(), &findings)?,
             };
+            (self.watch)(self.seat, &reply, Some(step));
             let reply = reply.derived(step.script.expect.as_ref());
             qualities.push(self.examiner.judging.judge(&step.script, &reply).1);
         }
         Ok(())
     }
 
-    /// Answers one question at a time, while the case so far has an answer to any.
+    /// Answers one question at a time, while the dialog has an answer to any.
     fn converse(
         &mut self,
         step: &Step,
         findings: Findings,
         dialog: &mut Dialog,
     ) -> Result<Reply, Box<Incident>> {
-        let corrections = dialog.learn(findings);
-        let first = Some(corrections).filter(|it| !it.is_empty()).or_else(|| dialog.next_answer());
-        let mut reply = self.send(step, step.event.as_deref(), &first.unwrap_or_default())?;
+        let (corrections, later) = (dialog.learn(step, findings), &self.case.steps[self.number..]);
+        let first =
+            Some(corrections).filter(|it| !it.is_empty()).or_else(|| dialog.next_answer(later));
+        let mut reply = self.send(step.event.as_deref(), &first.unwrap_or_default())?;
         loop {
             dialog.pending = std::mem::take(&mut reply.questions);
-            let Some(answer) = dialog.next_answer() else { return Ok(reply) };
-            reply = self.send(step, None, &answer)?;
+            let Some(answer) = dialog.next_answer(later) else { return Ok(reply) };
+            reply = self.send(None, &answer)?;
         }
     }
 
-    fn send(
-        &mut self,
-        step: &Step,
-        event: Option<&str>,
-        findings: &Findings,
-    ) -> Result<Reply, Box<Incident>> {
+    fn send(&mut self, event: Option<&str>, findings: &Findings) -> Result<Reply, Box<Incident>> {
         let reply = self.seat.system().step(&Request { session: &self.session, event, findings });
         let reply = reply.map_err(|error| self.incident(error, findings))?;
         if reply.error.is_some() {
             let error = SystemError::new(reply.clone().answer().error.unwrap_or_default());
             self.examiner.troubles().refused(*self.incident(error, findings));
         }
-        (self.watch)(self.seat, &reply, Some(step));
+        (self.watch)(self.seat, &reply, None);
         Ok(reply)
     }
 

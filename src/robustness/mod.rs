@@ -16,6 +16,7 @@ mod fitness;
 mod proposal;
 mod ranges;
 mod ranking;
+mod reliance;
 mod rig;
 mod sample;
 mod statistics;

@@ -1,20 +1,19 @@
 //! Ranks inputs and rules by what the loss of each alone does to the suite's F-measure.
 //!
-//! Only the cases that a loss can touch are run again.
+//! Only the cases that a loss can touch are run again, and for most rules not even those.
+
+use std::collections::BTreeMap;
 
 use foldhash::fast::RandomState;
 use indexmap::IndexMap;
 
 use super::background::Background;
-use super::rig::Seat;
+use super::reliance::Reliance;
 use super::sample::{Fate, Sample, undamaged};
 use super::statistics::NOISE;
 use super::subject::{Subject, total};
 use crate::evidence::Quality;
 use crate::rules::{Flaw, Flaws, RuleBase};
-use crate::run::Reply;
-use crate::script::{Rating, Similarity};
-use crate::suite::Step;
 
 pub(crate) struct Loss {
     /// An input, or a rule's id.
@@ -25,6 +24,14 @@ pub(crate) struct Loss {
     pub loss: f64,
     /// How many cases do worse.
     pub cases: usize,
+}
+
+/// The cases that may rely on one rule, by index.
+#[derive(Default)]
+struct Users {
+    to_rerun: Vec<usize>,
+    /// Those whose quality without the rule is known already.
+    qualities: Vec<(usize, Option<Quality>)>,
 }
 
 /// The suite before any loss.
@@ -69,52 +76,41 @@ impl<'a> Ranking<'a> {
     }
 
     pub fn rules(&self, subject: &mut Subject, base: &RuleBase) -> Option<Vec<Loss>> {
-        let (users, examiner) = (self.decided_cases(subject, base)?, &subject.examiner);
+        let (users, examiner) = (self.users(subject)?, &subject.examiner);
         let losses =
             subject.rig.share((subject.gauge, "ranking rules"), users.len(), |seat, at| {
-                let (rule, cases) = &users[at];
-                let reruns = seat.impaired(Flaws::new(base, [(*rule, Flaw::Deleted)]), |seat| {
-                    let rerun = |&index: &usize| {
-                        let case = self.samples[index].case;
-                        Ok((index, examiner.quality(seat, case, undamaged(case))?))
-                    };
-                    cases.iter().map(rerun).collect::<Result<_, _>>()
-                })?;
+                let (rule, Users { to_rerun, qualities }) = &users[at];
+                let mut qualities = qualities.clone();
+                if !to_rerun.is_empty() {
+                    seat.impaired(Flaws::new(base, [(*rule, Flaw::Deleted)]), |seat| {
+                        for &index in to_rerun {
+                            let case = self.samples[index].case;
+                            qualities.push((index, examiner.quality(seat, case, undamaged(case))?));
+                        }
+                        Ok(())
+                    })?;
+                }
                 let (id, source) = base.rule(*rule);
-                Ok(Loss { text: Some(source.to_string()), ..self.loss(id, reruns) })
+                Ok(Loss { text: Some(source.to_string()), ..self.loss(id, qualities) })
             });
         (losses.len() == users.len()).then(|| worst_first(losses))
     }
 
-    /// The rules that may decide any case, each with those cases.
-    fn decided_cases(
-        &self,
-        subject: &mut Subject,
-        base: &RuleBase,
-    ) -> Option<Vec<(u32, Vec<usize>)>> {
+    /// The rules that any case may rely on, each with those cases.
+    fn users(&self, subject: &mut Subject) -> Option<Vec<(u32, Users)>> {
         let (examiner, count) = (&subject.examiner, self.samples.len());
-        let decisive = subject.rig.share((subject.gauge, "tracing rules"), count, |seat, index| {
-            let (case, mut rules) = (self.samples[index].case, Vec::new());
-            let mut note = |seat: &Seat, _: &Reply, step: Option<&Step>| {
-                let differ = |solution: &str, ratings| {
-                    step.is_some_and(|step| {
-                        notices(step, solution, ratings, &examiner.judging.similarity)
-                    })
-                };
-                rules
-                    .extend(seat.engine().into_iter().flat_map(|it| it.session().decisive(differ)));
-            };
-            examiner.watched(seat, case, undamaged(case), &mut note)?;
-            rules.sort_unstable();
-            rules.dedup();
-            Ok(rules)
-        });
-        let mut users = vec![Vec::new(); base.rule_count() as usize];
-        for (case, rules) in decisive.iter().enumerate() {
-            rules.iter().for_each(|&rule| users[rule as usize].push(case));
+        let reliances =
+            subject.rig.share((subject.gauge, "tracing rules"), count, |seat, index| {
+                Reliance::of(self.samples[index].case, examiner, seat)
+            });
+        let (mut users, is_whole) = (BTreeMap::<_, Users>::new(), reliances.len() == count);
+        for (case, Reliance { feeders, qualities }) in reliances.into_iter().enumerate() {
+            feeders.into_iter().for_each(|rule| users.entry(rule).or_default().to_rerun.push(case));
+            for (rule, quality) in qualities {
+                users.entry(rule).or_default().qualities.push((case, quality));
+            }
         }
-        let used = (0..).zip(users).filter(|(_, cases)| !cases.is_empty());
-        (decisive.len() == count).then(|| used.collect())
+        is_whole.then(|| users.into_iter().collect())
     }
 
     fn loss(&self, name: &str, reruns: Vec<(usize, Option<Quality>)>) -> Loss {
@@ -128,16 +124,6 @@ impl<'a> Ranking<'a> {
         let loss = self.total.f_measure(self.beta) - after.f_measure(self.beta);
         Loss { name: name.to_owned(), text: None, loss, cases }
     }
-}
-
-/// Whether a step's quality can tell two ratings of a solution apart.
-fn notices(step: &Step, solution: &str, ratings: [Rating; 2], similarity: &Similarity) -> bool {
-    let Some(expect) = &step.script.expect else { return false };
-    let [with, without] = &ratings;
-    with.is_negative() != without.is_negative()
-        || expect.get(solution).is_some_and(|expected| {
-            similarity.between(with, expected) != similarity.between(without, expected)
-        })
 }
 
 /// Leaves out what is not missed.

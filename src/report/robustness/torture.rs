@@ -26,7 +26,22 @@ impl TortureReport<'_> {
             };
             format!("undamaged, the F-measure is {}; {hint}", percent(start))
         });
-        flawed.into_iter().chain(troubles::notes(self)).collect()
+        flawed.into_iter().chain(self.unranked()).chain(troubles::notes(self)).collect()
+    }
+
+    /// Says why a ranking that was made has no entry.
+    fn unranked(&self) -> impl Iterator<Item = String> {
+        let Studies { studies, inputs, rules, halt, .. } = self.found;
+        let is_made = move |of_rules| {
+            self.torture.top > 0
+                && halt.is_none()
+                && studies.iter().any(|study| study.test.is_of_rules() == of_rules)
+        };
+        let input = if self.torture.background.is_some() { "unprotected input" } else { "input" };
+        [(input, false, inputs), ("rule", true, rules)]
+            .into_iter()
+            .filter(move |(_, of_rules, losses)| is_made(*of_rules) && losses.is_empty())
+            .map(|(noun, ..)| format!("no single {noun}'s loss lowers the F-measure"))
     }
 
     fn setup(&self) -> Block {

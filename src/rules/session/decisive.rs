@@ -1,54 +1,57 @@
-//! The rules that a session's present result may hinge on.
+//! What a session's present result would be without one of its rules.
+
+use std::sync::Arc;
 
 use super::Session;
-use crate::rules::score::Tally;
 use crate::rules::source::Action;
 use crate::script::Rating;
 
-impl Session<'_> {
-    /// Every rule whose loss alone could be noticed, some more than once. `differ` is given a
-    /// solution, and its ratings with and without a rule.
-    pub fn decisive(&self, differ: impl Fn(&str, [Rating; 2]) -> bool) -> Vec<u32> {
-        // Others may have built on what a rule said, even if it has since been undone.
-        let acted = self.trace.iter().map(|&(rule, _)| rule).filter(|&rule| self.feeds_on(rule));
+/// A solution, and the rating that it would have.
+pub(crate) type Rerating<'b> = (&'b Arc<str>, Rating);
+
+impl<'b> Session<'b> {
+    /// The rules that acted in the last step, and on which others may have built. Only another
+    /// session can tell what their loss does. `asks` says whether questions have any effect.
+    pub fn feeders(&self, asks: bool) -> impl Iterator<Item = u32> {
+        self.trace.iter().map(|&(rule, _)| rule).filter(move |&rule| self.feeds(rule, asks))
+    }
+
+    /// Every other rule that holds, with all that its loss would change.
+    pub fn contributions(&self, asks: bool) -> impl Iterator<Item = (u32, Vec<Rerating<'b>>)> {
         let holding = (0..).zip(&self.holds).filter_map(|(rule, holds)| holds.then_some(rule));
-        let tips = |&rule: &u32| {
-            !self.feeds_on(rule)
-                && self.actions(rule).iter().any(|action| {
-                    let solution = *action.target();
-                    differ(self.base.name_of(solution), self.with_and_without(rule, solution))
-                })
-        };
-        acted.chain(holding.filter(tips)).collect()
+        holding.filter(move |&rule| !self.feeds(rule, asks)).map(|rule| {
+            let rerate = |action: &Action<u32>| self.without(rule, *action.target());
+            (rule, self.actions(rule).iter().filter_map(rerate).collect())
+        })
     }
 
     fn actions(&self, rule: u32) -> &[Action<u32>] {
         &self.base.rules[rule as usize].actions
     }
 
-    /// Whether a rule does anything but add to solutions that no rule reads.
-    fn feeds_on(&self, rule: u32) -> bool {
+    fn feeds(&self, rule: u32, asks: bool) -> bool {
         self.actions(rule).iter().any(|action| match *action {
             Action::Score(solution, _) | Action::Rate(solution, _) => {
                 !self.base.readers[solution as usize].is_empty()
             }
-            Action::Set(..) | Action::Ask(_) => true,
+            Action::Set(..) => true,
+            Action::Ask(_) => asks,
         })
     }
 
-    fn with_and_without(&self, rule: u32, variable: u32) -> [Rating; 2] {
-        let solution = variable as usize - self.base.inputs.len();
-        let (with, mut without) = (self.tallies[solution], self.tallies[solution]);
+    /// `None` if the variable is an input.
+    fn without(&self, rule: u32, variable: u32) -> Option<Rerating<'b>> {
+        let solution = (variable as usize).checked_sub(self.base.inputs.len())?;
+        let (name, &apriori) = self.base.solutions.get_index(solution)?;
+        let mut tally = self.tallies[solution];
         for action in self.actions(rule).iter().filter(|action| *action.target() == variable) {
             match *action {
-                Action::Score(_, points) => without.score(points, -1),
-                Action::Rate(_, state) => without.rate(state, -1),
+                Action::Score(_, points) => tally.score(points, -1),
+                Action::Rate(_, state) => tally.rate(state, -1),
                 Action::Set(..) | Action::Ask(_) => {}
             }
         }
-        [with, without].map(|tally: Tally| {
-            let (state, score) = tally.rating(self.base.solutions[solution]);
-            Rating::new(state, score.or(tally.is_blank().then_some(0.0)))
-        })
+        let (state, score) = tally.rating(apriori);
+        Some((name, Rating::new(state, score.or(tally.is_blank().then_some(0.0)))))
     }
 }

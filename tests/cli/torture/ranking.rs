@@ -10,7 +10,7 @@ use crate::support::{Folder, number};
 const INPUTS: [&str; 4] = ["a", "b", "c", "d"];
 const SOLUTIONS: [&str; 3] = ["s", "t", "u"];
 
-/// Rules score, rate and abstract, and those for `u` may read `s`.
+/// Rules score, rate, ask and abstract, and those for `u` may read `s`.
 fn rule(id: usize, rng: &mut Rng) -> Value {
     let input = format!("{}{}", ["", "not "][rng.usize(..2)], INPUTS[rng.usize(..4)]);
     let (id, solution) = (format!("r{id}"), SOLUTIONS[rng.usize(..3)]);
@@ -22,6 +22,7 @@ fn rule(id: usize, rng: &mut Rng) -> Value {
         3 => {
             json!({"id": id, "if": input, "score": {solution: points}, "rate": {"t": "suggested"}})
         }
+        4 => json!({"id": id, "if": input, "score": {solution: points}, "ask": "d"}),
         _ => json!({"id": id, "if": input, "score": {solution: points}}),
     }
 }
@@ -78,4 +79,32 @@ fn the_rankings_are_those_of_brute_force() {
         assert!(expected.is_empty(), "seed {seed} misses {expected:?}");
     }
     assert!(compared > 30, "{compared}");
+}
+
+#[test]
+fn a_rule_that_only_scores_is_ranked_without_another_run() {
+    let report =
+        super::four().json("torture s.yaml --rules r.yaml --test delete-rules --step 100%");
+    // Without one of four solutions, recall is 3/4 and the F-measure 6/7.
+    assert!((number(&report["rules"][3]["loss"]) - 1.0 / 7.0).abs() < 1e-9);
+    // Undamaged, five sequences of two levels, and one run to trace the rules.
+    assert_eq!(report["case_runs"], 1 + 5 * 2 + 1);
+}
+
+#[test]
+fn an_indication_is_missed_only_where_the_dialog_is_followed() {
+    let ranks_it = |flags| {
+        let words = format!("torture cases.yaml --rules tree.yaml --test delete-rules {flags}");
+        Folder::with_example("robustness").json(&words)["rules"].to_string().contains("r1")
+    };
+    assert_eq!(["--follow-dialog", ""].map(ranks_it), [true, false]);
+}
+
+#[test]
+fn an_empty_ranking_is_explained() {
+    let folder = Folder::with_example("robustness");
+    let words = "torture cases.yaml --rules scores.yaml --test delete-inputs";
+    let notes = |flags| folder.json(&format!("{words} {flags}"))["notes"].take();
+    assert_eq!(notes(""), json!(["no single input's loss lowers the F-measure"]));
+    assert_eq!(notes("--top 0"), json!([]));
 }

@@ -70,7 +70,43 @@ fn a_wrong_answer_leads_the_dialog_down_another_branch() {
     let ran = folder().run(&format!("torture s.yaml {flags} --url {}", service.url)).exits(0);
     let ran = ran.says("1 input cannot be modified");
     assert_curve(&ran.json()["studies"][0], "recall", &[1.0, 0.0], 0.0);
-    assert_eq!(sent(&service), r#"{"a":1} {"a":2} {"b":5}"#);
+    assert_eq!(sent(&service), r#"{"a":1} {"a":2} {"b":5} {"unheard of":"unknown"}"#);
+}
+
+#[test]
+fn a_system_that_asks_one_question_at_a_time_is_told_what_is_unknown() {
+    // It asks x, a and b in turn, and concludes at the end, whatever it was told.
+    let service = Service::json(|request| {
+        match request["findings"].as_object().and_then(|it| it.keys().next()).map(String::as_str) {
+            None => json!({"questions": ["x"]}),
+            Some("x") => json!({"questions": ["a"]}),
+            Some("a") => json!({"questions": ["b"]}),
+            _ => json!({"solutions": ["s"]}),
+        }
+    });
+    let flags = "--test delete-inputs --step 50% --sequences 20 --follow-dialog";
+    let report = folder().json(&format!("torture s.yaml {flags} --url {}", service.url));
+    assert_curve(&report["studies"][0], "recall", &[1.0, 1.0, 1.0], 0.0);
+    let told = r#"{"a":"unknown"} {"a":1} {"b":"unknown"} {"b":5} {"x":"unknown"}"#;
+    assert_eq!(sent(&service), told);
+}
+
+#[test]
+fn a_question_that_a_later_step_answers_stays_open() {
+    let steps = "[{findings: {unasked: 1}}, {findings: {a: 1}, expect: [s]}]";
+    let folder = Folder::with("s.yaml", &format!("cases: [{{id: c, steps: {steps}}}]"));
+    let service = Service::json(|_| json!({"questions": ["a"]}));
+    let flags = "--test delete-inputs --step 100% --sequences 1 --top 0 --follow-dialog";
+    folder.json(&format!("torture s.yaml {flags} --url {}", service.url));
+    let undamaged = service.seen().into_iter().skip(1).take(2).map(|it| it.1["findings"].clone());
+    assert_eq!(Vec::from_iter(undamaged), [json!({}), json!({"a": 1})]);
+}
+
+#[test]
+fn endless_questions_do_not_hold_up_a_study() {
+    let system = r#"while read -r line; do n=$((n+1)); echo "{\"questions\":[\"q$n\"]}"; done"#;
+    let words = "torture s.yaml --test delete-inputs --step 100% --sequences 1 --follow-dialog";
+    folder().run_with(&format!("{words} --top 0 --cmd"), &[system]).exits(0);
 }
 
 #[test]
