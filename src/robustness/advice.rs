@@ -23,6 +23,10 @@ fn extent(spread: Spread) -> String {
     format!("from {} to {}", spread.min, spread.max)
 }
 
+fn have(solutions: usize) -> String {
+    format!("{} {}", counted(solutions, "solution"), if solutions == 1 { "has" } else { "have" })
+}
+
 fn warning(applies: bool, message: String, help: &str) -> Option<Diagnostic> {
     applies.then(|| Diagnostic::warning(message).with_help(help))
 }
@@ -68,11 +72,7 @@ impl Analysis {
             ),
             warning(
                 noc.max > 0.0 && count > 0,
-                format!(
-                    "no case ends with {}: {}",
-                    counted(count, "solution"),
-                    some_of(names, count)
-                ),
+                format!("{} no case: {}", have(count), some_of(names, count)),
                 "a study says little about how robustly they are found",
             ),
         ]

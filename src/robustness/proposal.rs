@@ -51,9 +51,7 @@ impl Proposal {
                 () if solutions >= MANY_SOLUTIONS.0 && solutions as f64 >= many => {
                     (&mut proposal.ambivalent, format!("is in rules for {solutions} solutions"))
                 }
-                () if values >= LARGE_RANGE => {
-                    (&mut proposal.ambivalent, format!("has {values} values"))
-                }
+                () if values >= LARGE_RANGE => (&mut proposal.ambivalent, ranges.describe(input)),
                 () => continue,
             };
             list.push((input.to_owned(), reason));

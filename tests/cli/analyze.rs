@@ -60,7 +60,7 @@ fn the_measures_are_those_of_a_hand_count() {
 fn it_warns_where_a_study_would_mislead_and_not_otherwise() {
     let ran = folder().run("analyze s.yaml --rules r.yaml").exits(0);
     let ran = ran.prints("few findings: 2.333").prints("skewed: they have from 0 to 3 cases");
-    ran.prints("no case ends with 2 solutions: `u`, `v`").prints("3 indication rules, up to 3");
+    ran.prints("2 solutions have no case: `u`, `v`").prints("3 indication rules, up to 3");
 
     let case = |id: usize| {
         let findings: Value = (0..12).map(|input| (format!("i{input}"), id)).collect();

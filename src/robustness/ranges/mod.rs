@@ -81,6 +81,16 @@ impl Ranges {
         })
     }
 
+    /// How large a range is, in words. A span has more numbers than the few that are drawn from.
+    pub fn describe(&self, input: &str) -> String {
+        if let Some(Range::Numbers(numbers)) = self.0.get(input)
+            && let [least, .., most] = numbers[..]
+        {
+            return format!("takes numbers from {} to {}", json_number(least), json_number(most));
+        }
+        format!("has {} values", self.size(input))
+    }
+
     /// `unknown` is no answer, unless the input declares a value of that name.
     pub fn is_answer(&self, input: &str, value: &Value) -> bool {
         !is_unknown(value)
@@ -109,7 +119,7 @@ fn other_choice(
     how: Modify,
     rng: &mut Rng,
 ) -> Option<Value> {
-    let place = |part: &Value| choices.get_index_of(&key(part));
+    let place = |part: &Value| place_of(part, choices);
     let mut chosen = parts(value).to_vec();
     let mut taken: Vec<_> = chosen.iter().filter_map(place).collect();
     taken.sort_unstable();
@@ -121,6 +131,17 @@ fn other_choice(
         Value::Array(_) if !chosen.is_empty() => Some(chosen.into()),
         _ => chosen.pop(),
     }
+}
+
+/// A system may take `High` for `high`, or `true` for `yes`, and such an exchange would do no damage.
+fn place_of(value: &Value, choices: &Named<Value>) -> Option<usize> {
+    let key = key(value);
+    choices.get_index_of(&key).or_else(|| {
+        let (lower, truth) = (key.to_lowercase(), yes_or_no(&key));
+        choices
+            .keys()
+            .position(|it| it.to_lowercase() == lower || truth.is_some() && yes_or_no(it) == truth)
+    })
 }
 
 /// In the spelling of `value`, since a system may know only that one.

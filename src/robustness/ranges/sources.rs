@@ -33,13 +33,13 @@ impl Sources {
         }
         let is_truth = |value: &Value| match kind {
             Some(InputType::YesNo) => yes_or_no(&plainly(value)).is_some(),
-            _ => value.is_boolean() && seen.len() == 1,
+            _ => value.is_boolean() && seen.len() == 1 && declared.is_empty(),
         };
-        if !declared.is_empty() {
-            return Range::Choices(declared);
-        }
         if !seen.is_empty() && seen.values().all(is_truth) {
             return Range::YesNo;
+        }
+        if !declared.is_empty() {
+            return Range::Choices(declared);
         }
         if seen.values().all(|value| as_number(value).is_some()) {
             let number = |value: &Value| as_number(value).unwrap_or_default();

@@ -52,6 +52,16 @@ fn without_a_declaration_the_suite_gives_the_range() {
 }
 
 #[test]
+fn another_spelling_of_a_value_is_no_other_value() {
+    let yes_no = json!({"type": "yes/no", "values": ["yes", "no"]});
+    assert_eq!(others(yes_no, &[json!(true)], Any), "false");
+    assert_eq!(others(json!({"values": ["yes", "no"]}), &[json!(true)], Any), r#""no""#);
+    let sizes = json!({"values": ["low", "mid", "high"]});
+    assert_eq!(others(sizes, &[json!("High")], Near), r#""mid""#);
+    assert_eq!(others(json!({"values": ["m", "M"]}), &[json!("M")], Any), r#""m""#);
+}
+
+#[test]
 fn one_of_several_choices_is_exchanged_or_else_dropped() {
     let question = json!({"type": "multiple-choice", "values": [1, 2, 3]});
     assert_eq!(others(question.clone(), &[json!([1, 2])], Any), "[1,3] [2,3]");
