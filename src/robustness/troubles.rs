@@ -7,6 +7,8 @@ use serde::Serialize;
 
 /// A study makes thousands of runs, and cannot wait out a timeout in each.
 const MOST_LOST_TIME: Duration = Duration::from_secs(20);
+/// A system that crashes at once on a missing input can still be studied to the end.
+const QUICK: Duration = Duration::from_millis(250);
 /// One slow breakdown may be bad luck.
 const FORGIVEN: usize = 2;
 
@@ -54,7 +56,8 @@ impl Troubles {
     }
 
     pub(super) fn are_too_costly(&self) -> bool {
-        self.lost >= MOST_LOST_TIME && self.breakdown_count() > FORGIVEN
+        let count = self.breakdown_count();
+        self.lost >= MOST_LOST_TIME.max(QUICK.mul_f64(count as f64)) && count > FORGIVEN
     }
 }
 
@@ -81,7 +84,7 @@ mod tests {
             troubles.are_too_costly()
         };
         assert_eq!(
-            [gives_up(2, 30_000), gives_up(3, 30_000), gives_up(500, 10)],
+            [gives_up(2, 30_000), gives_up(3, 30_000), gives_up(5_000, 50)],
             [false, true, false]
         );
     }

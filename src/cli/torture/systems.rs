@@ -38,8 +38,9 @@ pub(super) fn attach(
 /// Commands and addresses may hold secrets, and a report is passed around.
 fn name(source: &Source, file: Option<&Path>, article: &str) -> String {
     match (source, file) {
-        (Source::Rules(_), Some(file)) => file.display().to_string(),
-        _ => format!("{article} system"),
+        (Source::Command(..), _) => format!("{article} command"),
+        (Source::Service(_), _) | (_, None) => format!("{article} service"),
+        (Source::Rules(_) | Source::Constraints(_), Some(file)) => file.display().to_string(),
     }
 }
 
