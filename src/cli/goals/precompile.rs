@@ -33,7 +33,8 @@ pub(super) struct Args {
 pub(super) fn execute(args: &Args) -> Outcome {
     let precompiler = Precompiler::new(Template::load(&args.template)?)?;
     let tree = Tree::translate(&args.source, &args.output, &precompiler)?;
-    console::warn(&tree.warnings);
+    // No other command can list them, so all are shown.
+    tree.warnings.chunks(1).for_each(console::warn);
     if tree.annotations == 0 {
         let extensions = precompiler.template().extensions.join(", .");
         let help = format!(r#"write <goal name="…"/> alone in a comment, in a .{extensions} file"#);

@@ -64,6 +64,10 @@ impl Annotation {
             if value.text.is_empty() && (key == "name" || value.kind == Kind::Code) {
                 return Err(refuse(format!("has an empty `{key}`")));
             }
+            if value.kind == Kind::Code && is_several(&value.text) {
+                let error = refuse(format!("has more than one expression in `{key}`"));
+                return Err(error.with_help("join them in the program's language, inside one {…}"));
+            }
             fields.push((key.to_owned(), value));
             rest = after;
         }
@@ -72,8 +76,14 @@ impl Annotation {
         if name.kind != Kind::Code {
             name.kind = Kind::Text;
         }
-        Ok(Self { is_goal: kind == "goal", name, fields })
+        Ok(Self { is_goal: kind.eq_ignore_ascii_case("goal"), name, fields })
     }
+}
+
+/// Whether what stood in braces closes them and opens others, as `{row},{column}` does.
+fn is_several(code: &str) -> bool {
+    let Some((before, after)) = code.split_once('}') else { return false };
+    !before.contains(['{', '"', '\'']) && after.contains('{')
 }
 
 /// The first attribute's key and value, and what follows it.

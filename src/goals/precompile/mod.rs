@@ -12,12 +12,14 @@ pub(crate) use self::tree::Tree;
 use crate::diagnostic::{Diagnostic, Error, Location};
 
 /// A `goal` or `event` tag. A quoted value may hold `>`.
-const TAG: &str = r#"<(?:goal|event)\s(?:[^<>"']|"[^"]*"|'[^']*')*>"#;
+const TAG: &str = r#"(?i:<(?:goal|event)\s(?:[^<>"']|"[^"]*"|'[^']*')*>)"#;
 
 pub(crate) struct Precompiler {
     template: Template,
-    /// An annotation with what marks it as one.
+    /// An annotation with what marks it as one, or else an `inert` text or comment.
     marked: Regex,
+    /// What continues a comment on the next line.
+    continuation: Regex,
     tag: Regex,
     /// What looks like the start of an annotation.
     stray: Regex,
@@ -31,19 +33,26 @@ struct Precompiled {
 
 impl Precompiler {
     pub fn new(template: Template) -> Result<Self, Diagnostic> {
+        let tag = format!(r"{TAG}(?:[ \t]*(?i:</(?:goal|event)>))?");
         // The paper's Figure 8 closes `<code>` without a slash.
-        let wrapped = format!(r"<code>\s*(?:{TAG}\s*)+</?code>");
-        let any = format!(r"(?:{wrapped}|{TAG}(?:[ \t]*{TAG})*)");
+        let wrapped = format!(r"<code>\s*(?:{tag}\s*)+</?code>");
+        let any = format!(r"(?:{wrapped}|{tag}(?:[ \t]*{tag})*)");
         let markers: Vec<_> = template.comments.iter().map(|it| regex::escape(it)).collect();
-        let line = format!(r"^(?<indent>[ \t]*)(?:{})[ \t]*{any}[ \t]*$", markers.join("|"));
+        let marker = format!("(?:{})", markers.join("|"));
+        let line = format!(r"^(?<indent>[ \t]*){marker}?[ \t]*{any}[ \t]*$");
+        let block = format!(r"/\*(?:\s+\*)*\s*{any}\s*\*/");
+        let skipped: String = template.skip.iter().map(|it| format!("|(?:{it})")).collect();
         let compile = |pattern: &str| {
             Regex::new(pattern)
-                .map_err(|_| Diagnostic::error("the template has too many kinds of comments"))
+                .map_err(|_| Diagnostic::error("the template has too many `comments` or `skip`s"))
         };
         Ok(Self {
-            marked: compile(&format!(r"(?mR){line}|/\*\s*{any}\s*\*/|{wrapped}"))?,
+            marked: compile(&format!(
+                r"(?mR){line}|{block}|{wrapped}|(?<inert>{marker}.*{skipped})"
+            ))?,
+            continuation: compile(&format!(r"\n[ \t]*(?:{marker}|\*\s)"))?,
             tag: compile(TAG)?,
-            stray: compile(r"<(?:goal|event)\s+\w+\s*=")?,
+            stray: compile(r"(?i)<(?:goal|event)\s+\w+\s*=")?,
             template,
         })
     }
@@ -57,7 +66,8 @@ impl Precompiler {
         const MOST_PROBLEMS: usize = 20;
         let mut done = Precompiled { text: String::new(), annotations: 0, warnings: Vec::new() };
         let (mut problems, mut copied) = (Vec::new(), 0);
-        for found in self.marked.captures_iter(source).map(Some).chain([None]) {
+        let marked = self.marked.captures_iter(source).filter(|it| it.name("inert").is_none());
+        for found in marked.map(Some).chain([None]) {
             let span =
                 found.as_ref().map_or(source.len()..source.len(), |it| it.get_match().range());
             let plain = &source[copied..span.start];
@@ -65,11 +75,10 @@ impl Precompiler {
             done.text += plain;
             copied = span.end;
             let Some(found) = found else { break };
-            let before = source[..span.start].rsplit('\n').next().unwrap_or_default();
-            if self.is_in_comment(before) {
-                problems.push((span.start, stray()));
-                done.text += &found[0];
-            } else if let Err(error) = self.replace(&found, &mut done) {
+            if let Some(indent) = found.name("indent") {
+                done.text += self.indentation(indent.as_str(), &source[span.end..]);
+            }
+            if let Err(error) = self.replace(&found, &mut done) {
                 problems.push((span.end - found[0].trim_start().len(), error));
             }
         }
@@ -82,18 +91,25 @@ impl Precompiler {
         }
     }
 
-    /// Whether code that follows this start of a line would be commented out.
-    fn is_in_comment(&self, before: &str) -> bool {
-        let before = before.trim();
-        let is_marker = |it: &String| before.starts_with(it) || before.ends_with(it);
-        self.template.comments.iter().any(is_marker)
+    /// A comment may stand left of the block that it is in, which in Python a statement may not.
+    fn indentation<'t>(&self, own: &'t str, rest: &'t str) -> &'t str {
+        const MOST_LINES: usize = 100;
+        let is_code = |line: &&str| {
+            let line = line.trim_start();
+            !line.is_empty() && !self.template.comments.iter().any(|it| line.starts_with(it))
+        };
+        let next = rest.lines().take(MOST_LINES).find(is_code).unwrap_or_default();
+        let next = &next[..next.len() - next.trim_start_matches([' ', '\t']).len()];
+        if next.starts_with(own) { next } else { own }
     }
 
     fn replace(&self, found: &Captures, done: &mut Precompiled) -> Result<(), Diagnostic> {
-        let render = |tag: regex::Match| self.template.render(&Annotation::parse(tag.as_str())?);
+        let render = |tag: regex::Match| {
+            let tag = self.continuation.replace_all(tag.as_str(), " ");
+            self.template.render(&Annotation::parse(&tag)?)
+        };
         let code: Vec<_> = self.tag.find_iter(&found[0]).map(render).collect::<Result<_, _>>()?;
         done.annotations += code.len();
-        done.text += found.name("indent").map_or("", |indent| indent.as_str());
         done.text += &code.join(" ");
         done.text.extend(found[0].matches(['\r', '\n']));
         Ok(())
@@ -101,9 +117,8 @@ impl Precompiler {
 }
 
 fn stray() -> Diagnostic {
-    Diagnostic::warning("this looks like an annotation, but is left as it is").with_help(
-        r#"write <goal name="…"/> alone in a comment on its own line, or between <code> and </code>"#,
-    )
+    Diagnostic::warning("this looks like an annotation, but is left as it is")
+        .with_help(r#"write <goal name="…"/> on a line of its own, or alone in a comment there"#)
 }
 
 fn place(file: &str, before: &str) -> Location {

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use minijinja::value::{Serde, Value};
 use minijinja::{Environment, UndefinedBehavior};
+use regex::Regex;
 use serde::Serialize;
 
 use super::annotation::{Annotation, Kind, Operand};
@@ -19,11 +20,16 @@ const SHIPPED: [(&str, &str); 5] = [
     ("drools", include_str!("templates/drools.yaml")),
 ];
 
+/// A text in double quotes, on one line.
+const QUOTED: &str = r#""(?:\\.|[^"\\\n])*""#;
+
 pub(crate) struct Template {
     /// Of the files in a folder that are source code.
     pub extensions: Vec<String>,
     /// What starts a comment that runs to the end of its line.
     pub(super) comments: Vec<String>,
+    /// Regular expressions for texts and block comments, in which annotations are left.
+    pub(super) skip: Vec<String>,
     /// Whether literals escape all but ASCII, for compilers that guess a file's encoding.
     is_ascii: bool,
     environment: Environment<'static>,
@@ -69,8 +75,9 @@ impl Template {
         if !file.has_known_version() {
             return None;
         }
-        let keys = ["version", "description", "extensions", "comments", "ascii", "goal", "event"];
-        let [_, _, extensions, comments, ascii, goal, event] = file.fields(OWNER, keys);
+        let keys =
+            ["version", "description", "extensions", "comments", "skip", "ascii", "goal", "event"];
+        let [_, _, extensions, comments, skip, ascii, goal, event] = file.fields(OWNER, keys);
         let mut environment = Environment::new();
         environment.set_undefined_behavior(UndefinedBehavior::Strict);
         for (key, node) in [("goal", goal), ("event", event)] {
@@ -84,6 +91,10 @@ impl Template {
         Some(Self {
             extensions: extensions.iter().map(|it| it.trim_start_matches('.').to_owned()).collect(),
             comments: comments.unwrap_or(vec!["//", "#"]).into_iter().map(str::to_owned).collect(),
+            skip: match skip {
+                Some(list) => list.one_or_more().filter_map(pattern).collect(),
+                None => vec![QUOTED.into()],
+            },
             is_ascii: ascii.and_then(Node::flag).unwrap_or(false),
             environment,
         })
@@ -124,5 +135,17 @@ impl Template {
             }
         }
         literal
+    }
+}
+
+fn pattern(node: Node) -> Option<String> {
+    let text = node.text()?;
+    match Regex::new(text) {
+        Ok(_) => Some(text.to_owned()),
+        Err(error) => {
+            let error = error.to_string();
+            let cause = error.rsplit("error: ").next().unwrap_or_default();
+            node.refuse(format!("this is no regular expression: {cause}"), "mend it")
+        }
     }
 }

@@ -4,7 +4,7 @@ use std::process::Command;
 
 use serde_json::{Value, json};
 
-use crate::support::{Folder, Ran};
+use crate::support::{Folder, Ran, project};
 
 /// Annotations whose values need every kind of escape, for variables `text`, `count` and `ratio`.
 const ANNOTATIONS: [&str; 2] = [
@@ -127,11 +127,53 @@ fn mistakes_in_annotations_and_templates_are_located_and_nothing_is_written() {
     let run = |template| folder.run(&format!("goals precompile a.c -o out --template {template}"));
     run("rust").exits(2).says("has no `name`").says("a.c:2:3").says("from `b` on");
     run("pyhton").exits(2).says("did you mean `python`?");
+    folder.write("a.c", "// <event name='a' at='{x},{y}'/>");
+    run("rust").exits(2).says("more than one expression in `at`");
     folder.write("a.c", "// <goal name='a'/>");
+    folder.write("own.yaml", format!("{OWN}\nskip: ['(']"));
+    run("own.yaml").exits(2).says("no regular expression");
     folder.write("own.yaml", OWN.replace("name.code }});", "name.code });"));
     run("own.yaml").exits(2).says("own.yaml:2:7");
     folder.write("own.yaml", OWN.replace("name.code", "title"));
     run("own.yaml").exits(2).says("the template fails");
     run("python").exits(2).says("has no annotation");
     assert!(!folder.path("out").exists());
+}
+
+/// What a source becomes under a shipped template whose code is replaced by `@` and the name.
+fn translated(template: &str, source: &str) -> String {
+    let shipped = project(&format!("src/goals/precompile/templates/{template}.yaml"));
+    let shipped = std::fs::read_to_string(shipped).unwrap();
+    let (head, _) = shipped.split_once("\ngoal:").unwrap();
+    let folder = Folder::with("t.yaml", &format!("{head}\ngoal: '@{{{{ name.text }}}}'\nevent: e"));
+    folder.write("source", source);
+    folder.run("goals precompile source -o out --template t.yaml").exits(0);
+    folder.read("out/source")
+}
+
+#[test]
+fn texts_and_dead_code_are_left_as_they_are() {
+    const TAG: &str = "<goal name='no'/>";
+    for (template, inert) in [
+        ("python", format!("'''it's\n# {TAG}\n'''; q = '\"'; \"<code>{TAG}</code>\" # \"\"\"")),
+        ("java", format!("q = '\"'; s = \"\\\"/* {TAG} */\"; t = \"\"\"\n{TAG}\n\"\"\"; // /*")),
+        ("java", format!("/* old:\n// {TAG}\n*/ url = \"/*\";")),
+        ("rust", format!("f::<'a>('\"', r\"\\\", r#\"\"\n{TAG}\n\"#, \"\n// {TAG}\n\");")),
+    ] {
+        let source = format!("{inert}\n<goal name=\"yes\"/>\n{inert}");
+        assert_eq!(translated(template, &source), format!("{inert}\n@yes\n{inert}"));
+    }
+}
+
+#[test]
+fn an_annotation_may_be_bare_or_closed_or_continued() {
+    let source =
+        "  <Goal name='a'></Goal>\n// <goal\n//   name='b'/>\n/*\n * <goal name='c'/>\n */";
+    assert_eq!(translated("java", source), "  @a\n@b\n\n@c\n\n");
+}
+
+#[test]
+fn a_comment_left_of_its_block_becomes_a_statement_of_the_block() {
+    let source = "if x:\n# <goal name='a'/>\n\n  y\n  # <goal name='b'/>\nz";
+    assert_eq!(translated("python", source), "if x:\n  @a\n\n  y\n  @b\nz");
 }

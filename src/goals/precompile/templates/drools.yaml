@@ -2,6 +2,10 @@ version: 1
 description: Inserts a map as a fact, in Java that has a KieSession `drools` in scope.
 extensions: [java]
 comments: [//]
+skip:
+  - (?s)/\*.*?\*/
+  - (?s)"""(?:\\.|[^\\])*?"""
+  - (?:"(?:\\.|[^"\\\n])*"|'\\?"')
 ascii: true
 goal: &insert |
   {

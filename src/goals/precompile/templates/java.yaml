@@ -2,6 +2,10 @@ version: 1
 description: Prints a line of JSON. It needs no library.
 extensions: [java]
 comments: [//]
+skip:
+  - (?s)/\*.*?\*/
+  - (?s)"""(?:\\.|[^\\])*?"""
+  - (?:"(?:\\.|[^"\\\n])*"|'\\?"')
 ascii: true
 goal: &line |
   {

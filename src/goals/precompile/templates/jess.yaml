@@ -2,6 +2,10 @@ version: 1
 description: Asserts a fact, in Java that has a jess.Rete `engine` and a jess.Context `context` in scope.
 extensions: [java]
 comments: [//]
+skip:
+  - (?s)/\*.*?\*/
+  - (?s)"""(?:\\.|[^\\])*?"""
+  - (?:"(?:\\.|[^"\\\n])*"|'\\?"')
 ascii: true
 goal: |
   try {

@@ -2,6 +2,9 @@ version: 1
 description: Prints a line of JSON. It needs no import.
 extensions: [py]
 comments: ["#"]
+skip:
+  - (?s)"""(?:\\.|[^\\])*?"""|'''(?:\\.|[^\\])*?'''
+  - (?s)"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'
 # Reading the JSON back turns NaN, which JSON lacks, into a text.
 goal: &line |
   __import__("sys").stdout.write(__import__("json").dumps(__import__("json").loads(

@@ -2,6 +2,10 @@ version: 1
 description: Prints a line of JSON. It needs no crate, and takes any value that has Display.
 extensions: [rs]
 comments: [//]
+skip:
+  - (?s)/\*.*?\*/
+  - (?s)(?-u:\b)[bc]?r(?:".*?"|#".*?"#|##".*?"##|###".*?"###)
+  - (?s)"(?:\\.|[^"\\])*"|'\\?"'
 goal: &line |
   {
     fn scentree_json<T: ::std::fmt::Display + ?Sized>(value: &T) -> String {
