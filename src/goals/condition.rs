@@ -31,6 +31,13 @@ impl Formula {
         Ok(formula)
     }
 
+    pub fn and(&self, other: &Self) -> Self {
+        Self {
+            source: format!("({}) and ({})", self.source, other.source),
+            expr: Expr::All(vec![self.expr.clone(), other.expr.clone()]),
+        }
+    }
+
     pub fn variables(&self) -> IndexSet<u32, RandomState> {
         self.expr.variables().into_iter().collect()
     }

@@ -68,9 +68,18 @@ impl<P: Copy> Builder<'_, P> {
                 let name = &declaration.name.text;
                 let message = format!("nothing can satisfy `{name}`: this condition never holds");
                 self.graph.refuse(text.at, message, "mend the parts that contradict each other");
+                return None;
             }
             Some(condition)
         });
+        if let (Some(pre), Some(post), false) = (&pre, &post, declaration.is_checked_after)
+            && pre.and(post).is_impossible(&self.symbols)
+        {
+            let Text { text: name, at } = &declaration.name;
+            let message = format!("nothing can satisfy `{name}`: its conditions never both hold");
+            let help = "both are checked when the goal arrives; `check: after` defers the second";
+            self.graph.refuse(*at, message, help);
+        }
         let id = self.graph.id(&declaration.name);
         let goal = &mut self.graph.goals[id];
         (goal.pre, goal.post, goal.is_checked_after) = (pre, post, declaration.is_checked_after);

@@ -9,9 +9,11 @@ use super::{Refinement, Spec};
 use crate::diagnostic::Error;
 use crate::format::{Document, Node};
 
+const ORDERS: [&str; 4] = ["sequence", "alternation", "permutation", "iteration"];
+
 impl Spec {
     /// A YAML or JSON file with one of these keys is of this kind.
-    pub const KEYS: &[&str] = &["goals", "plans"];
+    pub const KEYS: &[&str] = &["goals", "plans", "plan"];
 
     pub fn from_document(document: Document, _: &Path) -> Result<Self, Error> {
         let draft = read(document.root()).filter(|_| document.error_count() == 0);
@@ -29,10 +31,11 @@ fn read(file: Node) -> Option<Draft<Node>> {
     if !file.has_known_version() {
         return None;
     }
-    let keys = ["version", "name", "description", "world", "events", "goals", "plans"];
-    let [_, name, _, world, events, goals, plans] = file.fields("a goal specification", keys);
+    let keys = ["version", "name", "description", "world", "events", "goals", "plans", "plan"];
+    let [_, name, _, world, events, goals, plans, alone] =
+        file.fields("a goal specification", keys);
     let goals = match goals {
-        Some(list) if list.is_list() => list.items().filter_map(|it| declare(it, None)).collect(),
+        Some(list) if list.is_list() => list.items().filter_map(listed).collect(),
         map => entries(map).filter_map(|(_, it)| declare(it.key(), Some(it))).collect(),
     };
     Some(Draft {
@@ -41,7 +44,12 @@ fn read(file: Node) -> Option<Draft<Node>> {
         world: entries(world).map(|(name, value)| (name.to_owned(), value.json())).collect(),
         updates: events.into_iter().flat_map(Node::items).filter_map(update).collect(),
         goals,
-        plans: plans.into_iter().flat_map(Node::one_or_more).filter_map(plan).collect(),
+        plans: plans
+            .into_iter()
+            .flat_map(Node::one_or_more)
+            .chain(alone)
+            .filter_map(plan)
+            .collect(),
     })
 }
 
@@ -67,9 +75,40 @@ fn update(node: Node) -> Option<Update<Node>> {
     })
 }
 
+/// An item of a list of goals is a name, or a map that has one.
+fn listed(item: Node) -> Option<Declaration<Node>> {
+    match item.is_map() {
+        true => declare(item.require(item.get("name"), "a goal in a list", "name")?, Some(item)),
+        false => declare(item, None),
+    }
+}
+
 fn declare<'d>(key: Node<'d>, body: Option<Node<'d>>) -> Option<Declaration<Node<'d>>> {
-    let keys = ["pre", "post", "check", "all", "any", "description"];
-    let [pre, post, check, all, any, _] = body.map_or([None; 6], |it| it.fields("a goal", keys));
+    // Each of the first four may also be spelt as in GoalML and the paper.
+    let keys = [
+        "pre",
+        "precondition",
+        "post",
+        "postcondition",
+        "all",
+        "and",
+        "any",
+        "or",
+        "check",
+        "name",
+        "description",
+    ];
+    let [spellings @ .., check, title, _] = body.map_or([None; 11], |it| it.fields("a goal", keys));
+    let [pre, post, all, any] = [0, 2, 4, 6].map(|at| match (spellings[at], spellings[at + 1]) {
+        (Some(_), Some(second)) => {
+            let message = format!("`{}` and `{}` are the same key", keys[at], keys[at + 1]);
+            second.key().refuse(message, "remove one of them")
+        }
+        (first, second) => first.or(second),
+    });
+    if let Some(title) = title.filter(|title| title.scalar() != key.scalar()) {
+        title.error("this goal is named by its key already", "make this its `description`");
+    }
     let subgoals = |list: Node<'d>| list.one_or_more().filter_map(name).collect();
     let refinement = match (all, any) {
         (Some(_), Some(any)) => {
@@ -102,7 +141,6 @@ fn term(node: Node) -> Option<Term<Node>> {
 }
 
 fn group<'d>(node: Node<'d>, owner: &str) -> Option<Group<Node<'d>>> {
-    const ORDERS: [&str; 4] = ["sequence", "alternation", "permutation", "iteration"];
     let terms = |list: Node<'d>| list.one_or_more().filter_map(term).collect();
     if node.is_list() {
         return Some(Group { at: node, goal: None, order: Order::Sequence, terms: terms(node) });

@@ -125,3 +125,28 @@ fn a_permutation_of_thirty_goals_is_followed_in_any_order() {
     assert_eq!(verify(&folder, "s.yaml", &repeated)["sessions"][0]["expected"][0], goals[29]);
     folder.run("import s.yaml -o m.yaml").exits(2).says("2^n states");
 }
+
+#[test]
+fn yaml_may_use_the_words_of_goalml() {
+    let spec = "goals:
+  - {name: Top, and: [a, Either]}
+  - {name: Either, or: [b, c]}
+  - {name: a, precondition: x > 1, postcondition: x < 3}
+  - b
+  - c
+plan: [Top]";
+    let folder = Folder::with("s.yaml", spec);
+    assert_eq!(verdict(&folder, "s.yaml", r#"{"event":"e","x":2} c a"#), "satisfied");
+    assert_eq!(verdict(&folder, "s.yaml", r#"{"event":"e","x":2} c b"#), "plan-violation");
+    assert_eq!(verify(&folder, "s.yaml", "a b")["sessions"][0]["failure_count"], 2);
+    folder.edit("s.yaml", "precondition:", "post:");
+    folder.run("check s.yaml").exits(2).says("`post` and `postcondition` are the same key");
+}
+
+#[test]
+fn conditions_that_are_checked_together_must_be_able_to_hold_together() {
+    let folder = Folder::with("s.yaml", "goals: {a: {pre: not paid, post: paid}}\nplan: [a]");
+    folder.run("check s.yaml").exits(2).says("never both hold").says("check: after");
+    folder.edit("s.yaml", "post: paid", "post: paid, check: after");
+    folder.run("check s.yaml").exits(0);
+}
