@@ -35,8 +35,12 @@ impl<'s> ReplyCheck<'s> {
 
     /// A name is a goal. So is a rule that fired, if the specification has a goal of its name.
     fn entry(&self, item: &Value) -> Result<Option<Entry>, SystemError> {
+        let goal = |text| match self.spec.lowest(text) {
+            Some(_) => Entry::goal(None, text),
+            None => Entry::named(text),
+        };
         let Value::Object(fields) = item else {
-            return Ok(item.as_str().map(|name| Entry::goal(None, name)));
+            return Ok(item.as_str().map(goal));
         };
         let rule = item["rule"].as_str().filter(|_| item["undone"] != true);
         let rule = rule.filter(|name| self.spec.lowest(name).is_some());

@@ -24,6 +24,8 @@ pub(crate) struct Verifier<'s> {
     plans: Vec<&'s Plan>,
     oracle: Option<Oracle>,
     sessions: IndexMap<Option<String>, Session<'s>, RandomState>,
+    /// A variable of the world that came as a field of a goal.
+    misplaced: Option<String>,
 }
 
 pub(crate) struct Verification {
@@ -31,11 +33,12 @@ pub(crate) struct Verification {
     pub sessions: Vec<Outcome>,
     /// The status of each goal, over all sessions.
     pub statuses: Vec<Status>,
+    pub warnings: Vec<Diagnostic>,
 }
 
 impl<'s> Verifier<'s> {
     pub fn new(spec: &'s Spec, plans: Vec<&'s Plan>, oracle: Option<Oracle>) -> Self {
-        Self { spec, plans, oracle, sessions: IndexMap::default() }
+        Self { spec, plans, oracle, sessions: IndexMap::default(), misplaced: None }
     }
 
     pub fn has_goals(&self) -> bool {
@@ -44,6 +47,10 @@ impl<'s> Verifier<'s> {
 
     /// Takes the next entry of the trace, and returns the mismatch if it is one.
     pub fn take(&mut self, entry: &Entry) -> Result<Option<&Mismatch>, Halt> {
+        if self.misplaced.is_none() {
+            let is_variable = |key: &&String| self.spec.symbols.names.contains(*key);
+            self.misplaced = entry.unused.keys().find(is_variable).cloned();
+        }
         let index = self.index_of(&entry.session)?;
         let session = &mut self.sessions[index];
         if let Some(event) = &entry.event {
@@ -67,16 +74,32 @@ impl<'s> Verifier<'s> {
         if self.sessions.is_empty() {
             self.index_of(&None)?;
         }
+        let mut warnings = Vec::from_iter(self.drop_stray_events());
+        warnings.extend(self.misplaced.as_ref().map(|name| {
+            Diagnostic::warning(format!("a goal has the field `{name}`, which sets nothing"))
+                .with_help("only events change the world; give the line an `event` too")
+        }));
         let mut statuses = vec![Status::Unreached; self.spec.goals.len()];
         let mut sessions = Vec::with_capacity(self.sessions.len());
-        for session in self.sessions.into_values() {
+        for mut session in self.sessions.into_values() {
+            session.excuse_early_end();
             let mut outcome = session.end(is_cut, &mut self.oracle)?;
             statuses.iter_mut().zip(&outcome.statuses).for_each(|(all, &own)| all.raise(own));
             status::infer(self.spec, &mut outcome.statuses);
             sessions.push(outcome);
         }
         status::infer(self.spec, &mut statuses);
-        Ok(Verification { sessions, statuses })
+        Ok(Verification { sessions, statuses, warnings })
+    }
+
+    /// Among named sessions, lines without a name and without a goal make no session of their own.
+    fn drop_stray_events(&mut self) -> Option<Diagnostic> {
+        let is_stray = self.sessions.len() > 1 && self.sessions.get(&None)?.length() == 0;
+        is_stray.then(|| {
+            self.sessions.shift_remove(&None);
+            Diagnostic::warning("events without a `session` count in none of the sessions")
+                .with_help("give each event the `session` of its goals")
+        })
     }
 }
 

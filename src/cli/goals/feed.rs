@@ -1,5 +1,6 @@
 //! Feeds a verifier from a file, from standard input or from a process.
 
+use std::fs::File;
 use std::io::{self, BufRead, BufReader, BufWriter, IsTerminal, Read, Write};
 use std::path::Path;
 use std::sync::Arc;
@@ -16,6 +17,9 @@ use crate::run::{Process, SystemError, Transcript};
 use crate::sheet::{Input, Text};
 
 const STDIN: &str = "standard input";
+const COMMAND: &str = "the output of --cmd";
+/// How much of a command's output is kept on disk in case it is a log, since it may never end.
+const MOST_KEPT_BYTES: u64 = 1 << 30;
 /// How many mismatches are told as they happen.
 const MOST_NOTICES: usize = 10;
 
@@ -36,11 +40,13 @@ pub(super) struct Feed<'s> {
     interrupted: Arc<AtomicBool>,
     /// How many more mismatches to tell at once; none, unless the trace is live.
     notices: usize,
+    /// A command may print anything, so its output is a log only if its events are goals.
+    is_command: bool,
 }
 
 impl<'s> Feed<'s> {
     pub fn new(spec: &'s Spec, verifier: Verifier<'s>, interrupted: Arc<AtomicBool>) -> Self {
-        Self { spec, verifier, interrupted, notices: 0 }
+        Self { spec, verifier, interrupted, notices: 0, is_command: false }
     }
 
     /// Without a path, or with `-`, it reads standard input.
@@ -51,28 +57,41 @@ impl<'s> Feed<'s> {
                 return Err(Diagnostic::error("there is no trace").with_help(help).into());
             }
             Some(path) if path != "-" => self.file(path, &path.display().to_string(), log)?,
-            _ => self.standard_input(log)?,
+            _ => self.stream(io::stdin().lock(), STDIN, log)?,
         }
-        Ok(self.verifier.finish(false)?)
+        self.finish(false)
     }
 
     /// Also says why the process broke off, if it did.
-    pub fn process(mut self, process: Process) -> Fed<(Verification, Option<Diagnostic>)> {
-        let mut reader = TraceReader::new(self.spec, "the output of --cmd".into());
-        self.notices = MOST_NOTICES;
-        let mut breakdown = None;
-        for line in Transcript::start(process).map_err(SystemError::into_diagnostic)? {
-            match line {
-                Ok(line) => reader.read(&line)?.into_iter().try_for_each(|it| self.take(&it))?,
-                Err(error) => breakdown = Some(error.into_diagnostic()),
+    pub fn process(
+        mut self,
+        process: Process,
+        log: &LogArgs,
+    ) -> Fed<(Verification, Option<Diagnostic>)> {
+        let mut output = Transcript::start(process).map_err(SystemError::into_diagnostic)?;
+        self.is_command = true;
+        let fed = self.stream(&mut output, COMMAND, log);
+        let breakdown = output.into_breakdown().map(SystemError::into_diagnostic);
+        match (fed, &breakdown) {
+            (Err(failure), Some(breakdown)) => {
+                let message = format!("{}\n{breakdown}", failure.message);
+                return Err(Failure { exit: Exit::Incomplete, message });
             }
+            (Ok(()), None) if !self.verifier.has_goals() => {
+                let help = "run the precompiled program, and have it print to standard output";
+                return Err(Diagnostic::error("the command printed no goal")
+                    .with_help(help)
+                    .into());
+            }
+            (fed, _) => fed?,
         }
-        reader.finish().map_or(Ok(()), |entry| self.take(&entry))?;
-        if breakdown.is_none() && !self.verifier.has_goals() {
-            let help = "run the precompiled program, and have it print to standard output";
-            return Err(Diagnostic::error("the command printed no goal").with_help(help).into());
-        }
-        Ok((self.verifier.finish(breakdown.is_some())?, breakdown))
+        Ok((self.finish(breakdown.is_some())?, breakdown))
+    }
+
+    fn finish(self, is_cut: bool) -> Fed<Verification> {
+        let verification = self.verifier.finish(is_cut)?;
+        console::warn(&verification.warnings);
+        Ok(verification)
     }
 
     /// A file without a line that is a goal may be a log.
@@ -86,14 +105,15 @@ impl<'s> Feed<'s> {
             true => Survey::Foreign,
             false => TraceReader::new(self.spec, label.into()).survey(text()?, io::sink())?,
         };
-        if let Survey::Events | Survey::Foreign = survey {
+        if !matches!(survey, Survey::Blank | Survey::Goals) {
+            let is_log = survey == Survey::Steps || survey == Survey::Foreign && !self.is_command;
             match Log::read(path, &LogOptions::default()) {
-                Ok(log) if survey == Survey::Foreign || self.knows_events_of(&log) => {
+                Ok(log) if is_log || self.knows_events_of(&log) => {
                     console::note(format!("{}\n", log.summary()));
                     console::warn(log.warnings());
                     return self.log(&log);
                 }
-                Err(error) if survey == Survey::Foreign => {
+                Err(error) if is_log => {
                     console::note(format!(
                         "{label} has no line with a goal, so it is read as a log.\n"
                     ));
@@ -103,29 +123,38 @@ impl<'s> Feed<'s> {
             }
         }
         self.lines(text()?, label)?;
-        if survey != Survey::Goals {
+        if survey != Survey::Goals && !self.is_command {
             console::warn(&[Diagnostic::warning("the trace has no goal").in_file(label)]);
         }
         Ok(())
     }
 
     /// What comes before the first goal is kept aside, since it may turn out to be a log.
-    fn standard_input(&mut self, log: &LogArgs) -> Fed {
+    fn stream(&mut self, mut source: impl BufRead, label: &str, log: &LogArgs) -> Fed {
         let unkept = |error: io::Error| {
-            Diagnostic::error(format!("cannot keep {STDIN} in a file: {}", files::cause(&error)))
+            Diagnostic::error(format!("cannot keep {label} in a file: {}", files::cause(&error)))
         };
-        let mut start = tempfile::NamedTempFile::with_prefix("stdin-").map_err(unkept)?;
-        let mut stdin = io::stdin().lock();
-        let mut copy = BufWriter::new(&mut start);
-        let survey = TraceReader::new(self.spec, STDIN.into()).survey(&mut stdin, &mut copy)?;
+        // Messages about a log give the name of its file.
+        let folder = tempfile::tempdir().map_err(unkept)?;
+        let path = folder.path().join(label);
+        let mut copy = BufWriter::new(File::create(&path).map_err(unkept)?);
+        let mut start =
+            (&mut source).take(if self.is_command { MOST_KEPT_BYTES } else { u64::MAX });
+        let survey = TraceReader::new(self.spec, label.into()).survey(&mut start, &mut copy)?;
+        let is_live = survey == Survey::Goals && !log.is_given();
+        if !is_live {
+            io::copy(&mut start, &mut copy).map_err(unkept)?;
+        }
+        if start.limit() == 0 {
+            let message = format!("{label} passed {} GiB without a goal", MOST_KEPT_BYTES >> 30);
+            return Err(Diagnostic::error(message).with_help("save a log as a file first").into());
+        }
         copy.flush().map_err(unkept)?;
-        drop(copy);
-        if survey != Survey::Goals || log.is_given() {
-            io::copy(&mut stdin, &mut start).map_err(unkept)?;
-            return self.file(start.path(), STDIN, log);
+        if !is_live {
+            return self.file(&path, label, log);
         }
         self.notices = MOST_NOTICES;
-        self.lines(BufReader::new(start.reopen().map_err(unkept)?).chain(stdin), STDIN)
+        self.lines(BufReader::new(File::open(&path).map_err(unkept)?).chain(source), label)
     }
 
     fn knows_events_of(&self, log: &Log) -> bool {
@@ -137,7 +166,8 @@ impl<'s> Feed<'s> {
         let mut line = Vec::new();
         while reader.fetch(&mut source, &mut line)? {
             reader.read(&line)?.iter().try_for_each(|entry| self.take(entry))?;
-            if self.interrupted.load(Ordering::Relaxed) {
+            // A command's output ends at an interrupt, and what came until then is reported.
+            if !self.is_command && self.interrupted.load(Ordering::Relaxed) {
                 return Err(Failure { exit: Exit::Incomplete, message: "interrupted".into() });
             }
         }

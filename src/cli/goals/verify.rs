@@ -26,7 +26,7 @@ pub(super) struct Args {
     /// JSON Lines, `Goal:` text or an event log [default: standard input, as is `-`]
     trace: Option<PathBuf>,
     /// A shell command whose output is the trace
-    #[arg(long, value_name = "COMMAND", conflicts_with_all = ["trace", "LogArgs"])]
+    #[arg(long, value_name = "COMMAND", conflicts_with = "trace")]
     cmd: Option<String>,
     #[command(flatten)]
     plan: PlanArg,
@@ -48,7 +48,9 @@ pub(super) fn execute(args: &Args) -> Outcome {
     let verifier = Verifier::new(&spec, plans, args.oracle.oracle(args.timeout, &interrupted));
     let feed = Feed::new(&spec, verifier, Arc::clone(&interrupted));
     let (verification, breakdown) = match &args.cmd {
-        Some(command) => feed.process(Process::new(command, args.timeout, interrupted))?,
+        Some(command) => {
+            feed.process(Process::new(command, args.timeout, interrupted), &args.log)?
+        }
         None => (feed.path(args.trace.as_deref(), &args.log)?, None),
     };
     console::print(&GoalsReport { spec: &spec, verification: &verification }, args.format.format)?;

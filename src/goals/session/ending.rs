@@ -5,11 +5,24 @@ use std::collections::BTreeSet;
 use super::Session;
 use crate::goals::oracle::{Moment, Oracle};
 use crate::goals::parts::GoalId;
+use crate::goals::recogniser::Readings;
 use crate::goals::status::{self, Status};
 use crate::goals::verdict::{Failure, Outcome, Verdict};
 use crate::goals::verifier::Halt;
 
 impl Session<'_> {
+    /// A trace that stops in mid-plan, before any event of its last goal, says nothing about a
+    /// postcondition that waits for them.
+    pub fn excuse_early_end(&mut self) {
+        let can_end = |(_, readings): &(_, Readings)| readings.ending(&self.spec.parts).is_some();
+        let is_early = self.mismatch.is_none()
+            && !self.followed.is_empty()
+            && !self.followed.iter().any(can_end);
+        if let Some(waiting) = self.waiting.take_if(|waiting| is_early && !waiting.has_events) {
+            self.statuses[waiting.goal].raise(Status::Incomplete);
+        }
+    }
+
     /// The outcome, whose statuses are not yet inferred up through refinements. If the trace
     /// `is_cut` off, the events that a waiting postcondition needs may be missing.
     pub fn end(mut self, is_cut: bool, oracle: &mut Option<Oracle>) -> Result<Outcome, Halt> {

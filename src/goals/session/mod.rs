@@ -26,6 +26,7 @@ struct Waiting<'s> {
     goal: GoalId,
     /// The readings before it, if the plans took it, to take it again should it fail.
     before: Option<Followed<'s>>,
+    has_events: bool,
 }
 
 pub(super) struct Session<'s> {
@@ -81,6 +82,9 @@ impl<'s> Session<'s> {
     }
 
     pub fn event(&mut self, event: &Event, oracle: &mut Option<Oracle>) -> Result<(), Halt> {
+        if let Some(waiting) = &mut self.waiting {
+            waiting.has_events = true;
+        }
         self.world.apply(event, &self.spec.updates, &self.spec.symbols);
         let session = self.name.as_deref().unwrap_or_default();
         oracle.as_mut().map_or(Ok(()), |oracle| oracle.tell(session, event).map_err(Halt::Oracle))
@@ -111,7 +115,7 @@ impl<'s> Session<'s> {
             }
             self.recent.push_back(goal);
         }
-        self.waiting = waits.then_some(Waiting { goal, before });
+        self.waiting = waits.then_some(Waiting { goal, before, has_events: false });
         Ok(())
     }
 
@@ -138,7 +142,7 @@ impl<'s> Session<'s> {
 
     /// Checks the postcondition that was waiting.
     fn settle(&mut self, oracle: &mut Option<Oracle>) -> Result<(), Halt> {
-        if let Some(Waiting { goal, before }) = self.waiting.take()
+        if let Some(Waiting { goal, before, .. }) = self.waiting.take()
             && self.fails(goal, Moment::Post, oracle)?
             && let Some(before) = before
         {

@@ -17,11 +17,22 @@ pub(crate) struct Entry {
     pub session: Option<String>,
     pub goal: Option<String>,
     pub(super) event: Option<Event>,
+    /// The other fields of a goal without an event, which change nothing.
+    pub(super) unused: Event,
 }
 
 impl Entry {
     pub fn goal(session: Option<String>, name: &str) -> Self {
-        Self { session, goal: Some(tidy(name).into_owned()), event: None }
+        Self { session, goal: Some(tidy(name).into_owned()), ..Self::default() }
+    }
+
+    /// A goal by its name, with or without the label that it has in the text form.
+    pub(super) fn named(text: &str) -> Self {
+        Self::goal(None, reader::after_label(text, "Goal: ").unwrap_or(text))
+    }
+
+    fn event_name(&self) -> Option<&str> {
+        self.event.as_ref()?.get("event")?.as_str()
     }
 
     /// Nothing, for an object that is neither a goal nor an event.
@@ -43,9 +54,9 @@ impl Entry {
         let session = name("session", take("session"))?;
         let event = event.map(|name| {
             fields.insert("event".into(), name.into());
-            fields
+            std::mem::take(&mut fields)
         });
-        Ok(Some(Self { session, goal, event }))
+        Ok(Some(Self { session, goal, event, unused: fields }))
     }
 
     fn event<const N: usize>(fields: [(&str, &str); N]) -> Self {

@@ -17,6 +17,8 @@ pub(crate) enum Survey {
     Foreign,
     /// Events, or lines that are meant as entries and are broken.
     Events,
+    /// Events that have the names of goals, as those of a log do.
+    Steps,
     Goals,
 }
 
@@ -27,11 +29,13 @@ pub(crate) struct TraceReader<'s> {
     line: usize,
     /// A goal in the text form, whose name the next line may continue.
     held: Option<String>,
+    /// Whether a goal has followed a prompt or a logger's prefix.
+    has_prefixes: bool,
 }
 
 impl<'s> TraceReader<'s> {
     pub fn new(spec: &'s Spec, source: String) -> Self {
-        Self { spec, source, line: 0, held: None }
+        Self { spec, source, line: 0, held: None, has_prefixes: false }
     }
 
     /// Reads as far as the first goal, and copies what it has read.
@@ -41,11 +45,14 @@ impl<'s> TraceReader<'s> {
         mut copy: impl Write,
     ) -> Result<Survey, Diagnostic> {
         let (mut survey, mut line) = (Survey::Blank, Vec::new());
+        let spec = self.spec;
+        let is_goal = |name: &str| spec.lowest(name).is_some();
         while survey < Survey::Goals && self.fetch(&mut source, &mut line)? {
             copy.write_all(&line).map_err(|error| self.error(files::cause(&error)))?;
             survey = survey.max(match self.read(&line).as_deref() {
                 _ if self.held.is_some() => Survey::Goals,
                 Ok(entries) if entries.iter().any(|entry| entry.goal.is_some()) => Survey::Goals,
+                Ok([entry]) if entry.event_name().is_some_and(is_goal) => Survey::Steps,
                 Ok([]) if line.trim_ascii().is_empty() => Survey::Blank,
                 Ok([]) => Survey::Foreign,
                 Err(_) if String::from_utf8_lossy(&line).contains(GOAL_KEY) => Survey::Goals,
@@ -77,6 +84,7 @@ impl<'s> TraceReader<'s> {
             return Ok(Vec::new());
         }
         let earlier = self.finish();
+        let text = self.without_prefix(text);
         let entry = if let Some(name) = after_label(text, "goal:") {
             self.held = Some(tidy(name).into_owned());
             if self.may_go_on() { None } else { self.finish() }
@@ -101,6 +109,24 @@ impl<'s> TraceReader<'s> {
         Diagnostic::error(message).at(Location { file: self.source.clone(), position })
     }
 
+    /// Prose may have the word `Goal:` too, so a prefix is cut only from a goal that the
+    /// specification has, until one has shown that this trace has prefixes.
+    fn without_prefix<'t>(&mut self, text: &'t str) -> &'t str {
+        let from = |label: &str| {
+            let (prefix, rest) = text.split_at(text.find(label)?);
+            let is_apart = prefix.ends_with(|c: char| c.is_whitespace() || ":]>|?".contains(c));
+            let is_own = prefix.contains('{') || prefix.starts_with("* ") || is_labelled(prefix);
+            (is_apart && !is_own).then_some(rest)
+        };
+        if let Some(goal) = from("Goal:") {
+            self.has_prefixes |= self.spec.lowest(&tidy(&goal["Goal:".len()..])).is_some();
+        }
+        self.has_prefixes
+            .then(|| from("Goal:").or_else(|| from("Result:")))
+            .flatten()
+            .unwrap_or(text)
+    }
+
     fn may_go_on(&self) -> bool {
         let Some(held) = self.held.as_deref() else { return false };
         let is_longer = |name: &str| name.strip_prefix(held).is_some_and(|it| it.starts_with(' '));
@@ -110,9 +136,7 @@ impl<'s> TraceReader<'s> {
     /// An indented line continues a name that is unknown, or that it makes a longer known one of.
     fn continue_goal(&mut self, text: &str) -> bool {
         const LONGEST_NAME: usize = 2_000;
-        let is_own = text.is_empty()
-            || text.starts_with(['*', '{'])
-            || ["goal:", "result:"].iter().any(|label| after_label(text, label).is_some());
+        let is_own = text.is_empty() || text.starts_with(['*', '{']) || is_labelled(text);
         let Some(held) = self.held.as_mut().filter(|it| !is_own && it.len() < LONGEST_NAME) else {
             return false;
         };
@@ -161,7 +185,11 @@ fn looks_like_entry(text: &str, starts_line: bool) -> bool {
         || starts_line && rest.starts_with('"')
 }
 
-fn after_label<'t>(text: &'t str, label: &str) -> Option<&'t str> {
+fn is_labelled(text: &str) -> bool {
+    ["goal:", "result:"].iter().any(|label| after_label(text, label).is_some())
+}
+
+pub(super) fn after_label<'t>(text: &'t str, label: &str) -> Option<&'t str> {
     let (start, rest) = text.split_at_checked(label.len())?;
     start.eq_ignore_ascii_case(label).then_some(rest)
 }

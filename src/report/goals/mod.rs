@@ -92,7 +92,7 @@ impl<'r> GoalsReport<'r> {
 
     /// The higher-level goals, and the lowest ones that failed.
     fn goals_table(&self) -> Option<Block> {
-        let Verification { statuses, sessions } = self.verification;
+        let Verification { statuses, sessions, .. } = self.verification;
         let is_telling = |&goal: &GoalId| {
             self.spec.goals[goal].refinement != Refinement::Lowest
                 || statuses[goal] == Status::Failed

@@ -1,25 +1,34 @@
 //! A process that is only listened to.
 
+use std::io::{self, BufRead, Read};
+
 use super::Process;
 use super::child::Child;
 use crate::evidence::Breakdown;
 use crate::run::SystemError;
 use crate::run::protocol::TICK;
 
-/// The lines of a process's output as they come. An error ends them, and the process too.
+/// A process's output as it comes. A breakdown ends it, and the process too.
 pub(crate) struct Transcript {
     process: Process,
     child: Option<Child>,
+    line: io::Cursor<Vec<u8>>,
+    breakdown: Option<SystemError>,
 }
 
 impl Transcript {
     pub fn start(process: Process) -> Result<Self, SystemError> {
         let mut child = process.start()?;
         child.close_input();
-        Ok(Self { process, child: Some(child) })
+        Ok(Self { process, child: Some(child), line: io::Cursor::default(), breakdown: None })
     }
 
-    fn read(&self, child: &mut Child) -> Result<Option<Vec<u8>>, String> {
+    /// Why the output ended, if the process did not end well.
+    pub fn into_breakdown(self) -> Option<SystemError> {
+        self.breakdown
+    }
+
+    fn next_line(&self, child: &mut Child) -> Result<Option<Vec<u8>>, String> {
         // A process that never pauses would keep the wait from noticing an interrupt.
         self.process.heed_interrupt()?;
         if let Some(line) = self.process.next_line(child, "line")? {
@@ -34,17 +43,30 @@ impl Transcript {
     }
 }
 
-impl Iterator for Transcript {
-    type Item = Result<Vec<u8>, SystemError>;
-
-    fn next(&mut self) -> Option<Self::Item> {
-        let mut child = self.child.take()?;
-        match self.read(&mut child).transpose()? {
-            Ok(line) => {
-                self.child = Some(child);
-                Some(Ok(line))
+impl BufRead for Transcript {
+    fn fill_buf(&mut self) -> io::Result<&[u8]> {
+        if self.line.fill_buf()?.is_empty()
+            && let Some(mut child) = self.child.take()
+        {
+            match self.next_line(&mut child) {
+                Ok(Some(line)) => (self.line, self.child) = (io::Cursor::new(line), Some(child)),
+                Ok(None) => {}
+                Err(message) => {
+                    self.breakdown = Some(SystemError(Breakdown { message, stderr: child.kill() }));
+                }
             }
-            Err(message) => Some(Err(SystemError(Breakdown { message, stderr: child.kill() }))),
         }
+        self.line.fill_buf()
+    }
+
+    fn consume(&mut self, amount: usize) {
+        self.line.consume(amount);
+    }
+}
+
+impl Read for Transcript {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.fill_buf()?;
+        self.line.read(buffer)
     }
 }

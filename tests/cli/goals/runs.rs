@@ -28,7 +28,7 @@ fn door() -> Folder {
     let goals = "goals: {unlock: , push: {post: wide, check: after}, pull: , lock: }";
     folder.write("s.yaml", format!("{goals}\nplans: [[unlock, push, pull, lock]]"));
     folder.write("open", r#"["unlock", {"goal": "push"}, {"event": "e", "wide": true}]"#);
-    folder.write("close", r#"["pull", {"rule": "unrelated"}]"#);
+    folder.write("close", r#"["Goal: pull", {"rule": "unrelated"}]"#);
     folder
 }
 

@@ -5,7 +5,7 @@ use std::process::Stdio;
 
 use serde_json::json;
 
-use super::{atm, atm_goals, atm_trace, verify};
+use super::{atm, atm_goals, atm_trace, verdict, verify};
 use crate::support::{Folder, Ran, column};
 
 fn piped(folder: &Folder, words: &str, input: &[u8]) -> Ran {
@@ -21,12 +21,13 @@ fn every_form_of_a_trace_gives_the_same_verdict_from_a_file_and_from_a_pipe() {
     const WORD: &str = "RPTSPPPKZ";
     let lines = |form: fn(&str) -> String| atm_goals(WORD).map(form).collect::<String>();
     let marked = format!("\u{feff}{}", atm_trace(WORD).replace('\n', "\r\n"));
-    let forms: [Vec<u8>; 7] = [
+    let forms: [Vec<u8>; 8] = [
         atm_trace(WORD).into(),
         marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
         marked.into(),
         lines(|goal| format!("Welcome {{name}}\nPIN: {{\"Goal\": \" {goal}\"}}\n\n")).into(),
         lines(|goal| format!("Goal: {}\n  * Beep\n", goal.replacen(' ', "\n     ", 1))).into(),
+        lines(|goal| format!("12:00 [main] INFO: Goal: {goal}\n")).into(),
         ("session;event\n".to_owned() + &lines(|goal| format!("s;{goal}\n"))).into(),
         lines(|goal| format!("{}\n", json!({"session": "s", "event": goal}))).into(),
     ];
@@ -106,6 +107,7 @@ fn what_is_not_a_trace_is_refused_and_an_empty_one_is_incomplete() {
     verify(&format!("{array:#}")).exits(2).says("one object a line");
     verify("\n").exits(1).says("no goal").prints("incomplete");
     verify("{\"event\": \"boot\", \"session\": 1}").exits(1).prints("Verdict  incomplete");
+    verify("{\"event\": \"Read card\"}").exits(2).says("`--session`");
     folder.run("goals verify plan.xml missing").exits(2).says("no such file");
     piped(&folder, "goals verify plan.xml", atm_trace("RPZ").as_bytes()).exits(0);
 }
@@ -119,5 +121,46 @@ fn a_command_that_crashes_or_hangs_leaves_the_run_incomplete() {
     verify("cat all").exits(0);
     verify("cat all; echo oops >&2; exit 5").exits(3).says("exit status: 5").says("oops");
     verify("head -2 all; sleep 60").exits(3).says("no line within 1s").prints("incomplete");
+    folder.write("log.csv", "case,activity,aim\n1,Read card,x\n1,Get PIN,x\n1,End session,x");
+    verify("cat log.csv").exits(0);
+    folder.run_with("goals verify plan.xml --event aim --cmd", &["cat log.csv"]).exits(1);
+    verify("printf '{\"goal\": \"Re'; exit 5").exits(3).says("exit status: 5");
     verify("echo hello").exits(2).says("printed no goal");
+}
+
+#[test]
+fn a_goal_after_a_prompt_counts_and_prose_does_not() {
+    let folder = Folder::with(
+        "s.yaml",
+        "goals: {a: , b: , G: {post: result == 'won'}}
+plan: {goal: G, sequence: [a, b]}",
+    );
+    for (trace, verdict) in [
+        ("Our Goal: fun\nGoal: a\nPIN? Goal: b\nlog: Result: won", "satisfied"),
+        ("Goal: a\n* said Goal: b\n{\"event\": \"Our Goal: b\"}", "incomplete"),
+        ("log: Goal: a\nlog: Goal: cheat\nlog: Goal: b", "plan-violation"),
+    ] {
+        folder.write("t.txt", trace);
+        folder.run("goals verify s.yaml t.txt").prints(&format!("Verdict  {verdict}"));
+    }
+}
+
+#[test]
+fn events_outside_the_sessions_and_fields_of_goals_are_warned_of() {
+    let folder = Folder::with("s.yaml", "goals: {a: {post: not answered(door)}}\nplan: [a]");
+    folder.write("t", "* a bullet\n{\"goal\": \"a\", \"session\": 1, \"door\": 2}");
+    let ran = folder.run("goals verify s.yaml t").exits(0).prints("1 goal in 1 session");
+    ran.says("events without a `session`").says("the field `door`");
+}
+
+#[test]
+fn a_trace_that_stops_before_the_events_of_a_goal_is_incomplete() {
+    let goals = "goals: {a: {post: ok, check: after}, b: }";
+    let folder = Folder::with("s.yaml", &format!("{goals}\nplan: [a, b]"));
+    assert_eq!(verdict(&folder, "s.yaml", "a"), "incomplete");
+    for trace in ["a b", r#"a {"event":"e","ok":false}"#] {
+        assert_eq!(verdict(&folder, "s.yaml", trace), "domain-knowledge-error");
+    }
+    folder.edit("s.yaml", "[a, b]", "[b, a]");
+    assert_eq!(verdict(&folder, "s.yaml", "b a"), "domain-knowledge-error");
 }
