@@ -6,6 +6,7 @@ use std::time::Duration;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::console;
+use super::kind::Loaded;
 use crate::diagnostic::{Diagnostic, Error};
 use crate::format::number::{self, NumberError, to_f64};
 use crate::model::{Measure, Model};
@@ -49,7 +50,17 @@ pub(super) struct FormatArg {
 
 /// Loads a model and prints its warnings.
 pub(super) fn load_model(path: &Path) -> Result<Model, Error> {
-    Model::load(path).inspect(|model| console::warn(model.warnings()))
+    let model = Model::load(path).map_err(|error| match Loaded::any(path) {
+        Ok(Loaded::Goals(_)) => Diagnostic::error("this is not a model, but a goal specification")
+            .in_file(path.display())
+            .with_help("`scentree import` makes a model of its plan")
+            .into(),
+        // The model's reader has its own words for suites and results.
+        Ok(Loaded::Model(_) | Loaded::Suite(_) | Loaded::Results(_)) | Err(_) => error,
+        Ok(other) => other.is_not("a model", path),
+    })?;
+    console::warn(model.warnings());
+    Ok(model)
 }
 
 /// Loads the model that a suite names.

@@ -77,7 +77,7 @@ impl Chart {
         let points = || self.series.iter().flat_map(|series| &series.points);
         let tops = self.series.iter().flat_map(|series| &series.band).map(|band| band.1);
         let highest = points().map(|point| point.1).chain(tops).fold(0.0, f64::max);
-        let ys = self.y.ticks(if self.y.is_share { highest.min(1.0) } else { highest }, 5.0);
+        let ys = self.y.ticks(if self.y.is_share && highest > 0.5 { 1.0 } else { highest }, 5.0);
         let widest = points().map(|point| point.0).fold(0.0, f64::max);
         let room = text::width(&figure(widest)).max(48.0) * 1.6;
         let xs = self.x.ticks(widest, ((width - 80.0) / room).clamp(1.0, 10.0).floor());

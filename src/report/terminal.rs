@@ -2,8 +2,10 @@
 
 use std::borrow::Cow;
 use std::io::{self, Write};
+use std::sync::LazyLock;
 
 use comfy_table::{CellAlignment, ColumnConstraint, ContentArrangement, LineStyle, TableStyle};
+use unicode_width::UnicodeWidthStr;
 
 use super::page::{Block, Item, Part};
 use crate::table::{Cell, Table};
@@ -16,25 +18,47 @@ const STYLE: TableStyle =
 pub(super) fn write_block(out: &mut dyn Write, block: Block) -> io::Result<()> {
     match block {
         Block::Title(text) | Block::Heading(text) | Block::Lead(text) | Block::Text(text) => {
-            writeln!(out, "{}", printable(&text))
+            write_wrapped(out, "", &text)
         }
         Block::Bar(parts) => write_block(out, Block::Table(Part::table(&parts))),
         Block::Chart(_) | Block::Outline(_) | Block::Links(_) => Ok(()),
         Block::Facts(facts) => write_labelled(out, 0, &facts),
         Block::Table(table) => writeln!(out, "{}", draw(&table.without_empty_columns()).trim_fmt()),
         Block::List { heading, items, closing } => {
-            writeln!(out, "{}", printable(&heading))?;
+            write_wrapped(out, "", &heading)?;
             for Item { number, text, details } in items {
                 let marker = number.map_or(String::new(), |number| format!("{number}."));
-                writeln!(out, "{marker:>4} {}", printable(&text))?;
+                write_wrapped(out, &format!("{marker:>4} "), &text)?;
                 write_labelled(out, 7, &details)?;
             }
-            closing.map_or(Ok(()), |text| writeln!(out, "     {}", printable(&text)))
+            closing.map_or(Ok(()), |text| write_wrapped(out, "     ", &text))
         }
-        Block::Notes(notes) => {
-            notes.iter().try_for_each(|note| writeln!(out, "note: {}", printable(note)))
-        }
+        Block::Notes(notes) => notes.iter().try_for_each(|note| write_wrapped(out, "note: ", note)),
     }
+}
+
+/// On a terminal, breaks long lines between words and indents their rest past `lead`.
+fn write_wrapped(out: &mut dyn Write, lead: &str, text: &str) -> io::Result<()> {
+    static COLUMNS: LazyLock<Option<u16>> = LazyLock::new(|| comfy_table::Table::new().width());
+    let text = printable(text);
+    match *COLUMNS {
+        Some(columns) => writeln!(out, "{lead}{}", wrapped(&text, lead.len(), columns.into())),
+        None => writeln!(out, "{lead}{text}"),
+    }
+}
+
+fn wrapped(text: &str, indent: usize, columns: usize) -> String {
+    let (mut lines, mut used) = (String::new(), indent);
+    for word in text.split_inclusive([' ', '\n']) {
+        if used > indent && used + word.trim_end().width() > columns {
+            lines.truncate(lines.trim_end_matches(' ').len());
+            lines += &format!("\n{:indent$}", "");
+            used = indent;
+        }
+        lines += word;
+        used = if word.ends_with('\n') { 0 } else { used + word.width() };
+    }
+    lines
 }
 
 /// Labels in one column and values in another, with further lines of a value under its first.
@@ -43,7 +67,7 @@ fn write_labelled(out: &mut dyn Write, indent: usize, pairs: &[(&str, String)]) 
     for (label, value) in pairs {
         for (index, line) in value.lines().enumerate() {
             let label = if index == 0 { label } else { "" };
-            writeln!(out, "{:indent$}{label:width$}  {}", "", printable(line))?;
+            write_wrapped(out, &format!("{:indent$}{label:width$}  ", ""), line)?;
         }
     }
     Ok(())
@@ -78,4 +102,15 @@ pub(crate) fn printable(text: &str) -> Cow<'_, str> {
     }
     let shown = |c: char| if is_unsafe(c) { c.escape_default().collect() } else { String::from(c) };
     Cow::Owned(text.chars().map(shown).collect())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::wrapped;
+
+    #[test]
+    fn lines_break_between_words_and_keep_their_indent() {
+        assert_eq!(wrapped("one two three 日本語", 2, 10), "one two\n  three\n  日本語");
+        assert_eq!(wrapped("unbreakable-word fits", 0, 6), "unbreakable-word\nfits");
+    }
 }

@@ -89,3 +89,13 @@ fn a_closed_pipe_is_no_error() {
         assert_eq!(Ran::from(child.wait_with_output().unwrap()).exits(0).err, "");
     }
 }
+
+#[test]
+fn another_kind_of_file_is_named_for_what_it_is() {
+    for (file, kind) in [
+        ("examples/goals/atm/atm.xml", "not a model, but a goal specification"),
+        ("examples/rules/plant.yaml", "not a model, but a rule base"),
+    ] {
+        crate::small().run_with("score", &[&crate::support::project(file)]).exits(2).says(kind);
+    }
+}

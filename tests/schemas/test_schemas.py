@@ -67,9 +67,9 @@ def test_a_mistake_deep_in_a_model_is_found():
 def test_every_key_that_a_reader_knows_is_in_a_schema():
     known = json.dumps([schema(kind) for kind in KINDS])
     # Maps of tests and the steps of the built-in reasoner have no schema.
-    others = ("junit", "reasoner.rs", "tests", "tests.rs")
+    others = ("junit", "report", "logs", "learn", "reasoner.rs", "tests", "tests.rs")
     sources = [path for path in (PROJECT / "src").rglob("*.rs") if not set(others) & {*path.parts}]
-    lists = re.compile(r"\.fields\(\s*[^,()]+,\s*\[([^\]]*)\]")
+    lists = re.compile(r"(?:\.fields\(\s*[^,()]+,|let keys =)\s*\[([^\]]*)\]")
     text = "".join(keys for path in sources for keys in lists.findall(path.read_text("utf-8")))
     keys = set(re.findall(r'"([^"]+)"', text))
     assert len(keys) > 80

@@ -121,7 +121,10 @@ impl Network {
             for word in words(item.name()?) {
                 let known = abbreviations.get(word).copied().or_else(|| calculus.named(word));
                 relations |= known.or_else(|| {
-                    let help = did_you_mean(word, calculus.spellings());
+                    let help = match word.starts_with("not ") {
+                        true => Some("list the relations that may hold".into()),
+                        false => did_you_mean(word, calculus.spellings()),
+                    };
                     let all = || format!("it has {}", calculus.names(calculus.any()).join(", "));
                     let message =
                         format!("{} has no relation `{}`", calculus.title, excerpt(word, 60));

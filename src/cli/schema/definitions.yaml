@@ -230,7 +230,7 @@ background:
     ambivalent: {$ref: texts, description: Inputs that are likelier to be wrong}
 
 goals:
-  anyOf: [{required: [goals]}, {required: [plans]}]
+  anyOf: [{required: [goals]}, {required: [plans]}, {required: [plan]}]
   shape:
     version: {$ref: version}
     name: {$ref: text}
@@ -243,17 +243,23 @@ goals:
         shape: {event: {$ref: text}, if: {$ref: condition}, set: {type: object, additionalProperties: {$ref: text}}}
     goals:
       anyOf:
-        - {$ref: texts}
-        - type: object
-          additionalProperties:
-            shape:
-              pre: {$ref: condition}
-              post: {$ref: condition}
-              check: {enum: [arrival, after], description: When the postcondition is checked}
-              all: {$ref: texts, description: Subgoals that are all needed}
-              any: {$ref: texts, description: Subgoals of which one is enough}
-              description: {$ref: text}
+        - {type: array, items: {anyOf: [{$ref: text}, {$ref: goal}]}}
+        - {type: object, additionalProperties: {$ref: goal}}
     plans: {$ref: plan}
+    plan: {$ref: plan}
+goal:
+  shape:
+    name: {$ref: text, description: In a list of goals}
+    pre: {$ref: condition}
+    precondition: {$ref: condition}
+    post: {$ref: condition}
+    postcondition: {$ref: condition}
+    check: {enum: [arrival, after], description: When the postcondition is checked}
+    all: &all {$ref: texts, description: Subgoals that are all needed}
+    and: *all
+    any: &any {$ref: texts, description: Subgoals of which one is enough}
+    or: *any
+    description: {$ref: text}
 plan:
   anyOf:
     - {$ref: text}
@@ -276,6 +282,7 @@ template:
     description: {$ref: text}
     extensions: {$ref: texts, description: Of the files that are source code}
     comments: {$ref: texts, description: What starts a comment}
+    skip: {$ref: texts, description: Regular expressions for texts and block comments}
     ascii: {type: boolean, description: Whether literals escape all but ASCII}
     goal: {type: string, description: The code that emits a goal}
     event: {type: string, description: The code that emits an event}
@@ -303,13 +310,14 @@ set:
     - {$ref: text}
     - shape:
         select: {$ref: texts, description: The variables of a tuple}
-        exists: {$ref: texts}
-        not exists: {$ref: texts}
-        not_exists: {$ref: texts}
-        given: {$ref: texts, description: Conditions that join both clauses}
+        exists: {$ref: clause}
+        not exists: {$ref: clause}
+        not_exists: {$ref: clause}
+        given: {$ref: clause, description: Conditions that join both clauses}
         important: {$ref: texts, description: Conditions that the tests of intent vary}
         stub: {type: integer, description: The arity of a set that is not defined yet}
         description: {$ref: text}
+clause: {anyOf: [{$ref: set}, {type: array, items: {$ref: set}}]}
 
 tuples: {type: object, additionalProperties: {type: array, items: {$ref: texts}}, description: Tuples by relation}
 scenario:
