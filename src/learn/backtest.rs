@@ -5,10 +5,15 @@
 
 use foldhash::HashMap;
 
+use super::position::Position;
+use super::tally::order_of;
 use crate::diagnostic::Diagnostic;
 use crate::logs::{EventIndex, Log, Step};
 use crate::model::{EventId, Measure, NodeId, Place, StateId};
 use crate::score::Scores;
+
+/// Siblings that share a name could multiply the values of the variables at every step.
+const MOST_POSITIONS: usize = 100;
 
 /// A step that the model does not have where a session took it.
 pub(crate) struct Missing {
@@ -27,6 +32,8 @@ pub(crate) struct Backtest {
     /// The steps that are in the model, and the sessions that have only such steps.
     pub modelled_steps: u64,
     pub modelled_sessions: usize,
+    /// Of the other steps, those that the model has there, but that its variables rule out.
+    pub ruled_out_steps: u64,
     /// The sessions with every step tested.
     pub tested_sessions: usize,
     pub confidence: f64,
@@ -76,6 +83,8 @@ impl Backtest {
 
 struct Walk<'w> {
     scores: &'w Scores<'w>,
+    /// `None` for a tree, to which a session never returns.
+    order: Option<usize>,
     /// Siblings may share a name, so that a step can be several events.
     exits: HashMap<(StateId, EventIndex), Vec<EventId>>,
     /// An event has several nodes only where the model is unfolded, one for each place.
@@ -100,6 +109,7 @@ impl<'w> Walk<'w> {
         let keyed = |id| ((place(id), scenarios.node(id).event), id);
         let mut walk = Self {
             scores,
+            order: (!model.is_tree).then(|| order_of(model)),
             exits: HashMap::default(),
             nodes: scenarios.ids().map(keyed).collect(),
             namesakes: vec![Vec::new(); log.events().len()],
@@ -133,18 +143,27 @@ impl<'w> Walk<'w> {
         walk
     }
 
-    /// After a step that a state model lacks, the session may be wherever events of that name lead,
+    /// After a step that a state model lacks, the session may be wherever its last events lead,
     /// and later steps narrow that down. A step then counts as tested only if it is so in every case.
     fn follow(&mut self, steps: &[Step], is_tested: impl Fn(NodeId) -> bool) {
         let (scores, scenarios) = (self.scores, &self.scores.scenarios);
         let model = scenarios.model;
         let is_unfolded = scenarios.cut_off.is_some();
         let horizon = if model.is_tree { usize::MAX } else { model.limits.horizon as usize };
-        let (mut states, mut place) = (vec![model.start], Some(scenarios.start()));
-        let (mut events, mut is_modelled, mut is_all_tested) = (Vec::new(), true, true);
+        let (mut positions, mut place) = (vec![Position::start(model)], Some(scenarios.start()));
+        let (mut events, mut arrivals) = (Vec::new(), Vec::new());
+        let (mut is_modelled, mut is_all_tested) = (true, true);
         for (index, &Step { event }) in steps.iter().enumerate() {
             events.clear();
-            events.extend(states.iter().filter_map(|&it| self.exits.get(&(it, event))).flatten());
+            let mut is_written = false;
+            for position in &positions {
+                for &id in self.exits.get(&(position.state, event)).into_iter().flatten() {
+                    let arrival = position.after(model, id);
+                    events.extend(arrival.map(|_| id));
+                    arrivals.extend(arrival);
+                    is_written = true;
+                }
+            }
             let node = |id| self.nodes.get(&(place.filter(|_| is_unfolded), id)).copied();
             let is_passed =
                 !events.is_empty() && events.iter().all(|&it| node(it).is_some_and(&is_tested));
@@ -155,24 +174,29 @@ impl<'w> Walk<'w> {
                 }
                 _ if scores.measure() == Measure::Importance => self.unknown_nif(place),
                 (None, Some(&id)) => scores.stakes.of(id),
-                (None, None) => self.stake_of_missing(event, &states),
+                (None, None) => self.stake_of_missing(event, &positions),
             };
             if index < horizon {
                 self.total += weight;
                 self.tested += if is_passed { weight } else { 0.0 };
             }
             place = first.map(|node| scenarios.node(node).to);
-            states.clear();
-            states.extend(events.iter().map(|&id| model.ends(id).1));
-            states.sort_unstable();
-            states.dedup();
+            positions.clear();
+            positions.append(&mut arrivals);
+            if positions.len() > MOST_POSITIONS {
+                positions.iter_mut().for_each(|it| *it = Position::somewhere_in(it.state));
+            }
+            positions.sort_unstable();
+            positions.dedup();
             if events.is_empty() {
                 // All that follows in a tree is missing too, and only the first is worth listing.
                 if is_modelled || !model.is_tree || self.namesakes[event as usize].is_empty() {
                     let after = index.checked_sub(1).map(|before| steps[before].event);
                     *self.missing.entry((after, event)).or_default() += 1;
                 }
-                states.extend(self.namesakes[event as usize].iter().take_while(|_| !model.is_tree));
+                let states = self.states_after(&steps[..=index]);
+                positions.extend(states.into_iter().map(Position::somewhere_in));
+                self.result.ruled_out_steps += u64::from(is_written);
             }
             is_modelled &= !events.is_empty();
             is_all_tested &= is_passed;
@@ -184,9 +208,23 @@ impl<'w> Walk<'w> {
         self.result.tested_sessions += usize::from(is_all_tested);
     }
 
-    fn stake_of_missing(&self, event: EventIndex, states: &[StateId]) -> f64 {
-        let here =
-            || states.iter().filter_map(|it| Some(self.surprises.get(it)?.1)).reduce(f64::max);
+    /// Where the last steps lead from any state: as many of them as the model's states remember.
+    fn states_after(&self, steps: &[Step]) -> Vec<StateId> {
+        let model = self.scores.scenarios.model;
+        let last = self.order.and_then(|order| steps.get(steps.len().checked_sub(order)?..));
+        let Some([first, rest @ ..]) = last else { return Vec::new() };
+        rest.iter().fold(self.namesakes[first.event as usize].clone(), |states, step| {
+            let events = states.iter().filter_map(|&it| self.exits.get(&(it, step.event)));
+            let mut states: Vec<_> = events.flatten().map(|&id| model.ends(id).1).collect();
+            states.sort_unstable();
+            states.dedup();
+            states
+        })
+    }
+
+    fn stake_of_missing(&self, event: EventIndex, positions: &[Position]) -> f64 {
+        let surprise = |it: &Position| Some(self.surprises.get(&it.state)?.1);
+        let here = || positions.iter().filter_map(surprise).reduce(f64::max);
         self.stakes[event as usize].or_else(here).unwrap_or(self.largest_stake)
     }
 

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use foldhash::fast::RandomState;
+use foldhash::{HashMap, HashSet};
 use indexmap::IndexMap;
 use rust_decimal::Decimal;
 
@@ -19,6 +20,8 @@ const LEVELS: [&str; 4] = ["low", "medium", "high", "critical"];
 pub(crate) struct Impacts {
     label: String,
     by_event: IndexMap<String, Item, RandomState>,
+    /// The place of each name in lower case, unless several rows have it so.
+    by_lower_case: HashMap<String, Option<usize>>,
     warnings: Vec<Diagnostic>,
 }
 
@@ -39,13 +42,27 @@ impl Impacts {
         if by_event.is_empty() {
             return Err(sheet.error("no row gives an impact"));
         }
+        let mut by_lower_case = HashMap::default();
+        for (index, name) in by_event.keys().enumerate() {
+            by_lower_case
+                .entry(name.to_lowercase())
+                .and_modify(|it| *it = None)
+                .or_insert(Some(index));
+        }
         let label = path.display().to_string();
-        Ok(Self { label, by_event, warnings: sheet.warnings().to_vec() })
+        Ok(Self { label, by_event, by_lower_case, warnings: sheet.warnings().to_vec() })
+    }
+
+    /// The row of this name, or else the only one that has it in another letter case.
+    fn row(&self, event: &str) -> Option<usize> {
+        self.by_event
+            .get_index_of(event)
+            .or_else(|| *self.by_lower_case.get(&event.to_lowercase())?)
     }
 
     /// From the table, or else from the log's own column, to four digits.
     pub(super) fn of(&self, log: &Log, event: EventIndex) -> Option<Item> {
-        self.by_event.get(log.event(event)).cloned().or_else(|| {
+        self.row(log.event(event)).map(|row| self.by_event[row].clone()).or_else(|| {
             let mean = Decimal::try_from(log.mean_value(event)?).ok()?;
             let rounded = if mean < 1000.into() { mean.round_sf(4)? } else { mean.round() };
             Some(Item::literal(rounded.round_dp(20).normalize()))
@@ -55,8 +72,9 @@ impl Impacts {
     /// Events that only the table has, and those that have no impact though others do.
     pub(super) fn warnings(&self, log: &Log) -> Vec<Diagnostic> {
         let mut warnings = self.warnings.clone();
-        let strays: Vec<_> =
-            self.by_event.keys().filter(|it| log.find_event(it).is_none()).collect();
+        let used: HashSet<_> = log.events().filter_map(|event| self.row(event)).collect();
+        let rows = self.by_event.keys().enumerate();
+        let strays: Vec<_> = rows.filter(|(row, _)| !used.contains(row)).map(|it| it.1).collect();
         if let Some(first) = strays.first() {
             let message = format!("the log has no event {}", some_of(&strays, strays.len()));
             let help = did_you_mean(first, log.events()).unwrap_or("its impact is not used".into());

@@ -1,10 +1,12 @@
 //! `max_steps` and `horizon`, which follow the log until a person sets them.
 
+use std::collections::VecDeque;
+
 use super::Shape;
 use super::file::Item;
 use super::tally::Tally;
 use crate::diagnostic::Diagnostic;
-use crate::model::Model;
+use crate::model::{self, Adjacency, Model};
 
 const DEFAULT_HORIZON: u32 = 100;
 /// Scoring takes a pass over the events for each step, so one endless session must not set it.
@@ -23,13 +25,36 @@ pub(super) fn set(
     let max_steps = usual_length.min(MOST_USUAL_STEPS).max(depth);
     let is_set = refresh(file, "max_steps", max_steps);
     let longest = tally.lengths.iter().copied().max().unwrap_or(0);
-    let horizon = longest.min(MOST_HORIZON).max(depth).max(DEFAULT_HORIZON);
+    let horizon = longest.min(MOST_HORIZON).max(depth);
+    let horizon = horizon.clamp(DEFAULT_HORIZON, model::MOST_HORIZON);
     if tally.shape != Shape::Tree && (horizon > DEFAULT_HORIZON || file.get("horizon").is_some()) {
         refresh(file, "horizon", horizon);
     }
     let kept = old?.max_steps.filter(|&kept| !is_set && kept < depth)?;
     let message = format!("the model's `max_steps` of {kept} leaves events out of reach");
     Some(Diagnostic::warning(message).with_help(format!("the deepest takes {depth} steps")))
+}
+
+/// How many steps it takes to reach every event that the variables ever allow.
+pub(super) fn guarded_depth(model: &Model) -> u32 {
+    let origins = model.moves().map(|id| model.move_at(id).from);
+    let exits = Adjacency::new(model.situations().len(), origins);
+    let mut is_visited = vec![false; model.situations().len()];
+    let mut is_taken = vec![false; model.events().len()];
+    let (mut pending, mut depth) = (VecDeque::from([(model.first_situation(), 0)]), 0);
+    while let Some((situation, steps)) = pending.pop_front() {
+        if std::mem::replace(&mut is_visited[situation as usize], true) {
+            continue;
+        }
+        for step in exits[situation].iter().map(|&id| model.move_at(id)) {
+            let is_first = !std::mem::replace(&mut is_taken[step.event.index()], true);
+            if is_first && !model.event(step.event).unknown {
+                depth = steps + 1;
+            }
+            pending.push_back((step.to, steps + 1));
+        }
+    }
+    depth
 }
 
 /// A comment repeats a learned value, so that an edited one can be told from it.

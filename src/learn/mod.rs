@@ -8,6 +8,7 @@ mod holdout;
 mod impacts;
 mod limits;
 mod old;
+mod position;
 mod stamp;
 mod tally;
 
@@ -65,6 +66,7 @@ pub(crate) fn learn(
     includes: impl Fn(usize) -> bool,
     recipe: &Recipe,
 ) -> Result<Learned, Error> {
+    recipe.old.map_or(Ok(()), |old| old.check_log(log))?;
     let old = recipe.old.map(|old| &old.model);
     let mut tally = Tally::new(log, recipe.shape, old);
     tally.count(includes)?;
@@ -78,25 +80,32 @@ pub(crate) fn learn(
     let mut draft = Draft::new(&tally, &estimate, old, file);
     draft.fill_events(recipe.impacts);
     let mut warnings = recipe.impacts.warnings(log);
+    warnings.extend(tally.warnings());
     warnings.extend(overruled(std::mem::take(&mut draft.overruled)));
     let mut file = match recipe.shape {
         Shape::Tree => draft.into_tree(),
         Shape::Order(_) => draft.into_state_model(),
     };
-    warnings.extend(limits::set(&mut file, &tally, usual_length, estimate.depth, old));
-
     let style =
         Style { syntax: recipe.syntax, closing: recipe.old.map_or(&[], |old| &old.closing) };
-    let text = stamp::write(file, &style, (recipe.name, sessions), old.is_none());
-    let document = Document::parse("the learned model".into(), text.clone(), recipe.syntax)?;
+    let write = |file| {
+        let text = stamp::write(file, &style, (recipe.name, sessions), old.is_none());
+        let document = Document::parse("the learned model".into(), text.clone(), recipe.syntax)?;
+        Ok::<_, Error>((text, Model::from_document(document, None)?))
+    };
+    let depth = match old.is_some_and(Model::is_guarded) {
+        true => limits::guarded_depth(&write(file.clone())?.1),
+        false => estimate.depth,
+    };
+    warnings.extend(limits::set(&mut file, &tally, usual_length, depth, old));
+    let (text, model) = write(file)?;
     let changes = old.map(|model| {
         let is_unseen =
             |&id: &_| !model.event(id).unknown && tally.transitions[id.index()].count == 0;
         let unseen = model.events().filter(is_unseen).map(|id| model.event_id(id).into_owned());
         (estimate.event_count() - sizes.1, unseen.collect())
     });
-    let (model, shape, folded) =
-        (Model::from_document(document, None)?, recipe.shape, estimate.folded);
+    let (shape, folded) = (recipe.shape, estimate.folded);
     Ok(Learned { text, model, shape, sessions, usual_length, folded, changes, warnings })
 }
 

@@ -6,10 +6,11 @@ use foldhash::HashSet;
 
 use super::file::{self, Item, Style};
 use super::{Shape, tally};
-use crate::diagnostic::{Diagnostic, Error};
+use crate::diagnostic::{Diagnostic, Error, some_of};
 use crate::files;
 use crate::format::{Document, Syntax};
-use crate::model::Model;
+use crate::logs::Log;
+use crate::model::{Model, Move};
 
 pub(crate) struct OldModel {
     pub model: Model,
@@ -37,6 +38,19 @@ impl OldModel {
         if self.model.is_tree { Shape::Tree } else { Shape::Order(tally::order_of(&self.model)) }
     }
 
+    /// The wrong log, or its wrong column, would set every count to 0.
+    pub(super) fn check_log(&self, log: &Log) -> Result<(), Diagnostic> {
+        let model = &self.model;
+        if model.events().any(|event| log.find_event(model.event_name(event)).is_some()) {
+            return Ok(());
+        }
+        let events: Vec<_> = log.events().collect();
+        let (column, events) = (log.columns().1, some_of(&events, events.len()));
+        let help = format!("`{column}` has {events}; name another column with `--event`");
+        Err(model
+            .about(Diagnostic::error("the log has none of the model's events").with_help(help)))
+    }
+
     /// Whether an update changes more than counts: its layout, its anchors, or its probabilities.
     pub fn is_reshaped(&self) -> bool {
         let model = &self.model;
@@ -47,12 +61,14 @@ impl OldModel {
     }
 }
 
-/// A log has only names, so it cannot choose between siblings that share one.
+/// A log has only names, so it cannot choose between siblings that share one, unless the
+/// variables never allow both.
 fn refuse_unfit(model: &Model) -> Result<(), Diagnostic> {
     let mut seen = HashSet::default();
-    let mut known = model.events().filter(|&event| !model.event(event).unknown);
-    match known.find(|&event| !seen.insert((model.ends(event).0, model.event_name(event)))) {
-        Some(event) => {
+    let moves = model.moves().map(|id| model.move_at(id));
+    let mut known = moves.filter(|it| !model.event(it.event).unknown);
+    match known.find(|it| !seen.insert((it.from, model.event_name(it.event)))) {
+        Some(Move { event, .. }) => {
             let (id, name) = (model.event_id(event), model.event_name(event));
             let message = format!("a log cannot tell `{id}` from its sibling called `{name}`");
             Err(Diagnostic::error(message).with_help("give each the name that the log has for it"))

@@ -6,9 +6,10 @@
 use foldhash::{HashMap, HashSet};
 
 use super::Shape;
-use crate::diagnostic::{Diagnostic, excerpt};
-use crate::logs::{EventIndex, Log, Step};
-use crate::model::Model;
+use super::position::Position;
+use crate::diagnostic::{Diagnostic, counted, excerpt};
+use crate::logs::{EventIndex, Log, Session, Step};
+use crate::model::{EventId, Model};
 
 const MOST_TRANSITIONS: usize = 2_000_000;
 const SEPARATOR: &str = " > ";
@@ -29,6 +30,25 @@ pub(super) struct Transition {
     pub count: u64,
 }
 
+/// Steps that the old model's variables do not account for: how many, and which came first.
+#[derive(Default)]
+struct Misfits(usize, Option<String>);
+
+impl Misfits {
+    fn add(&mut self, log: &Log, session: Session, index: usize) {
+        self.0 += 1;
+        self.1.get_or_insert_with(|| {
+            let event = log.event(session.steps[index].event);
+            format!("`{event}` at step {} of session `{}`", index + 1, session.name)
+        });
+    }
+
+    fn warning(&self, what: &str, help: &str) -> Option<Diagnostic> {
+        let (count, first) = (counted(self.0, "step"), self.1.as_ref()?);
+        Some(Diagnostic::warning(format!("{what} {count}, first {first}")).with_help(help))
+    }
+}
+
 /// Its first states and transitions are the old model's, under the same numbers.
 pub(super) struct Tally<'l> {
     pub log: &'l Log,
@@ -38,7 +58,13 @@ pub(super) struct Tally<'l> {
     pub transitions: Vec<Transition>,
     /// The number of steps of each session.
     pub lengths: Vec<u32>,
+    /// The first transition of each name, and for the old model's, all that share it.
     steps: HashMap<(usize, EventIndex), usize>,
+    namesakes: HashMap<usize, Vec<EventId>>,
+    /// The old model, if its variables have a say in which event a step is.
+    guarded: Option<&'l Model>,
+    ruled_out: Misfits,
+    unclear: Misfits,
     /// The old model's states by name, and where its events of one name lead, if all alike.
     named: HashMap<String, usize>,
     arrivals: HashMap<EventIndex, Option<usize>>,
@@ -48,12 +74,15 @@ pub(super) struct Tally<'l> {
 }
 
 impl<'l> Tally<'l> {
-    pub fn new(log: &'l Log, shape: Shape, old: Option<&Model>) -> Self {
+    pub fn new(log: &'l Log, shape: Shape, old: Option<&'l Model>) -> Self {
         let (states, transitions, lengths, steps, named, arrivals, histories, taken) =
             Default::default();
+        let (namesakes, ruled_out, unclear) = Default::default();
+        let guarded = old.filter(|model| model.is_guarded());
         #[rustfmt::skip]
         let mut tally = Self {
             log, shape, start: 0, states, transitions, lengths, steps, named, arrivals, histories, taken,
+            namesakes, guarded, ruled_out, unclear,
         };
         match old {
             Some(model) => tally.enter(model),
@@ -78,6 +107,7 @@ impl<'l> Tally<'l> {
                 self.log.find_event(model.event_name(id)).filter(|_| !model.event(id).unknown);
             self.add_transition(from, Transition { to, event, count: 0 });
             if let Some(event) = event {
+                self.namesakes.entry(self.steps[&(from, event)]).or_default().push(id);
                 let arrival = self.arrivals.entry(event).or_insert(Some(to));
                 *arrival = arrival.filter(|&other| other == to);
             }
@@ -89,7 +119,7 @@ impl<'l> Tally<'l> {
         let log = self.log;
         log.each_session(|session| {
             if includes(session.index) {
-                self.walk(session.steps);
+                self.walk(session);
             }
         })?;
         match self.transitions.len() > MOST_TRANSITIONS {
@@ -109,10 +139,21 @@ impl<'l> Tally<'l> {
         *stops > 0 || exits.iter().any(|&exit| self.transitions[exit].count > 0)
     }
 
-    fn walk(&mut self, steps: &[Step]) {
-        let mut state = self.start;
+    pub fn warnings(&self) -> impl Iterator<Item = Diagnostic> {
+        let ruled_out = "such steps are counted all the same; mend the guard, or the log";
+        let unclear = "their sessions had left the model; the first of those siblings counts them";
+        let warnings = [
+            self.ruled_out.warning("the model's variables rule out", ruled_out),
+            self.unclear.warning("siblings of one name cannot be told apart in", unclear),
+        ];
+        warnings.into_iter().flatten()
+    }
+
+    fn walk(&mut self, session: Session) {
+        let (steps, mut state) = (session.steps, self.start);
+        let mut position = self.guarded.map(Position::start);
         for (index, &Step { event }) in steps.iter().enumerate() {
-            let transition = match self.steps.get(&(state, event)) {
+            let mut transition = match self.steps.get(&(state, event)) {
                 Some(&known) => known,
                 None if self.transitions.len() > MOST_TRANSITIONS => return,
                 None => {
@@ -120,6 +161,9 @@ impl<'l> Tally<'l> {
                     self.add_transition(state, Transition { to, event: Some(event), count: 0 })
                 }
             };
+            if let Some(model) = self.guarded {
+                (transition, position) = self.choose(model, position, transition, session, index);
+            }
             self.transitions[transition].count += 1;
             state = self.transitions[transition].to;
         }
@@ -127,9 +171,33 @@ impl<'l> Tally<'l> {
         self.lengths.push(steps.len().try_into().unwrap_or(u32::MAX));
     }
 
+    /// Which of the siblings that share a name with `first` the variables allow, and where that
+    /// leads. A session has no position once it has left the old model.
+    fn choose(
+        &mut self,
+        model: &Model,
+        position: Option<Position>,
+        first: usize,
+        session: Session,
+        index: usize,
+    ) -> (usize, Option<Position>) {
+        let siblings = self.namesakes.get(&first).map_or(&[][..], Vec::as_slice);
+        let allowed = |&id: &EventId| Some((id.index(), Some(position?.after(model, id)?)));
+        siblings.iter().find_map(allowed).unwrap_or_else(|| {
+            match (position, siblings.len()) {
+                (Some(_), 1..) => self.ruled_out.add(self.log, session, index),
+                (None, 2..) => self.unclear.add(self.log, session, index),
+                _ => {}
+            }
+            (first, None)
+        })
+    }
+
     fn add_transition(&mut self, from: usize, transition: Transition) -> usize {
         let index = self.transitions.len();
-        self.steps.extend(transition.event.map(|event| ((from, event), index)));
+        if let Some(event) = transition.event {
+            self.steps.entry((from, event)).or_insert(index);
+        }
         self.states[from].exits.push(index);
         self.transitions.push(transition);
         index

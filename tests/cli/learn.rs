@@ -8,7 +8,8 @@ use flate2::write::GzEncoder;
 use rust_xlsxwriter::{ExcelDateTime, Format, Workbook};
 use serde_json::{Value, json};
 
-use crate::support::{Folder, assert_near, assert_text, number, support_bot};
+use crate::support::{Folder, assert_near, assert_text, column, number, support_bot};
+use crate::usage::BASKET;
 
 /// A log with a session for each text, whose words are its events.
 pub fn log_of(sessions: &[&str]) -> String {
@@ -42,6 +43,7 @@ fn a_log_becomes_a_readable_model_that_can_be_planned() {
     assert_text(
         &body(&folder, "model.yaml"),
         "
+    # Counted by scentree from 5 sessions of log.csv.
     version: 1
     name: log.csv
     measure: risk
@@ -369,7 +371,7 @@ fn updating_a_shipped_model_keeps_every_key() {
 fn a_learned_limit_follows_the_log_until_a_person_changes_it() {
     let folder = shop();
     folder.run("learn log.csv -o model.yaml").exits(0);
-    folder.write("log.csv", log_of(&["a b c d e"]));
+    folder.write("log.csv", log_of(&["a b c d look"]));
     folder.run("learn log.csv --update model.yaml").exits(0);
     assert!(!folder.path("model.1.yaml").exists());
     folder.edit("model.yaml", "max_steps: 5", "max_steps: 2");
@@ -412,4 +414,48 @@ fn a_model_learned_with_messages_and_replies_finds_the_bots_bug() {
     folder.run_with("run model.yaml --cmd", &[support_bot()]).exits(0);
     let faulty = format!("{} --bug", support_bot());
     folder.run_with("run model.yaml --cmd", &[&faulty]).exits(1).prints("too old");
+}
+
+#[test]
+fn an_update_tells_siblings_of_one_name_apart_by_their_guards() {
+    let folder = Folder::with("old.yaml", BASKET);
+    folder.write("log.csv", log_of(&["add pay", "pay pay add pay", "pay"]));
+    let events = &learned(&folder, "log.csv --update old.yaml")["states"]["shop"]["events"];
+    assert_eq!(column(events, "count"), json!([2, 2, 3]));
+
+    folder.write("log.csv", log_of(&["add pay", "add add add pay"]));
+    let ran = folder.run("learn log.csv --update old.yaml -o new.yaml").exits(0);
+    ran.says("rule out 1 step, first `add` at step 3 of session `1`")
+        .says("told apart in 1 step, first `pay` at step 4");
+
+    folder.edit("old.yaml", "items == 0", "items < 2");
+    folder.run("learn log.csv --update old.yaml").exits(2).says("cannot tell `refused`");
+}
+
+#[test]
+fn an_update_leaves_enough_steps_to_meet_every_guard() {
+    let folder = Folder::with("old.yaml", &BASKET.replace("items > 0", "items == 2"));
+    folder.write("log.csv", log_of(&["add", "pay"]));
+    assert_eq!(learned(&folder, "log.csv --update old.yaml")["max_steps"], 3);
+}
+
+#[test]
+fn a_log_with_none_of_the_models_events_does_not_wipe_its_counts() {
+    let folder = shop();
+    folder.run("learn log.csv -o model.yaml").exits(0);
+    let before = folder.read("model.yaml");
+    folder.write("other.csv", log_of(&["GET POST"]));
+    let ran = folder.run("learn other.csv --update model.yaml").exits(2);
+    ran.says("none of the model's events").says("`event` has `GET`");
+    assert_eq!(folder.read("model.yaml"), before);
+}
+
+#[test]
+fn an_impact_finds_its_event_in_another_letter_case() {
+    let folder = Folder::with("log.csv", &log_of(&["Look", "pay", "PAY"]));
+    folder.write("impacts.csv", "event,impact\nlook,1\npay,2\nPAY,3\n");
+    let model = learned(&folder, "log.csv --impacts impacts.csv");
+    let events = &model["states"]["start"]["events"];
+    assert_eq!(column(events, "event"), json!(["Look", "PAY", "pay", null]));
+    assert_eq!(column(events, "impact"), json!([1, 3, 2, null]));
 }

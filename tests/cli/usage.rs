@@ -81,3 +81,46 @@ fn a_step_beyond_an_unfolded_model_is_untested_but_not_missing() {
     assert_eq!(log["missing_events"], json!([]));
     assert_near(&log["sessions_tested"], 0.5);
 }
+
+/// What `pay` means depends on the basket, which holds two things at most.
+pub const BASKET: &str = "variables: {items: {start: 0, min: 0, max: 2}}
+start: shop
+states:
+  shop:
+    events:
+      - {event: add, impact: 1, actions: items++, to: shop}
+      - {event: pay, id: paid, impact: 10, guard: items > 0, to: done}
+      - {event: pay, id: refused, impact: 5, guard: items == 0, to: shop}
+  done: {}";
+
+#[test]
+fn guards_say_which_event_a_logged_step_is_and_whether_it_can_happen() {
+    let folder = with_log(BASKET, &["add pay", "pay", "add add add"]);
+    let command = "status model.yaml --assume shop/add --assume paid --log log.csv";
+    let log = &folder.json(command)["log"];
+    // Untested are the refused payment, and the third `add`.
+    assert_near(&log["confidence"], 13.0 / (13.0 + 5.0 + 1.0));
+    assert_near(&log["sessions_tested"], 1.0 / 3.0);
+    assert_near(&log["sessions_modelled"], 2.0 / 3.0);
+    let missing = json!([{"event": "add", "after": "add", "count": 1, "new": false}]);
+    assert_eq!(log["missing_events"], missing);
+    folder.run(command).exits(0).prints("1 step that its variables rule out");
+}
+
+#[test]
+fn after_a_missing_step_the_variables_may_have_any_value() {
+    let folder = with_log(BASKET, &["add add add add pay"]);
+    let command = "status model.yaml --assume shop/add --assume paid --log log.csv";
+    // The fourth `add` is tested. `pay` may be either event, and one of those is not.
+    assert_near(&folder.json(command)["log"]["confidence"], 3.0 / 14.0);
+}
+
+#[test]
+fn a_model_of_a_higher_order_is_rejoined_only_by_that_many_events() {
+    let folder = Folder::with("old.csv", &log_of(&["a b c d", "a b c d"]));
+    folder.run("learn old.csv --order 2 -o model.yaml").exits(0);
+    folder.write("log.csv", log_of(&["x b c d", "a b c d"]));
+    // The model has `c` after `a > b`, and not after `x > b`. It has `d` after `b > c`.
+    let log = &folder.json("status model.yaml --trace old.csv --log log.csv")["log"];
+    assert_near(&log["confidence"], 5.0 / 8.0);
+}

@@ -105,6 +105,10 @@ pub(super) fn missing_blocks(backtest: &Backtest) -> Vec<Block> {
     if !new.is_empty() {
         text += &format!("\nIt has no event at all called {}.", some_of(&new, new.len()));
     }
+    if backtest.ruled_out_steps > 0 {
+        let steps = counted(backtest.ruled_out_steps as usize, "step");
+        text += &format!("\nThat includes {steps} that its variables rule out.");
+    }
     let row = |it: &Missing| {
         let after = it.after.as_deref().unwrap_or("(the start)");
         [Cell::text(&it.event), Cell::text(after), Cell::count(it.count as usize)]
