@@ -16,7 +16,7 @@ pub(super) struct Clock {
     order: Option<DateOrder>,
     /// The first date that could be read in two ways. No time from there on is of use.
     pub ambiguity: Option<Diagnostic>,
-    first: Option<Kind>,
+    first: Option<(Time, Kind)>,
     pub doubt: Option<Diagnostic>,
 }
 
@@ -58,7 +58,13 @@ impl Clock {
                  `--time`; `--time none` keeps the file's order",
             ),
         })?;
-        let doubt = match (*self.first.get_or_insert(kind), kind) {
+        let (first_time, first_kind) = *self.first.get_or_insert((time, kind));
+        let is_in_other_unit =
+            || unix_unit(first_time).zip(unix_unit(time)).is_some_and(|(a, b)| a != b);
+        let doubt = match (first_kind, kind) {
+            (Kind::Number, Kind::Number) if is_in_other_unit() => {
+                "seems to have another unit than the first time, so rows may be out of order"
+            }
             (Kind::TimeOfDay, Kind::TimeOfDay) => "has no date, so all rows count as one day's",
             (first, kind) if first == kind => return Ok(Some(time)),
             (Kind::Local | Kind::Zoned, Kind::Local | Kind::Zoned) => {
@@ -95,6 +101,12 @@ impl Clock {
             None => text.into(),
         }
     }
+}
+
+/// How many of its units make a second, if a number could be a Unix time of 2001 to 2039.
+fn unix_unit(time: Time) -> Option<i64> {
+    let is_recent = |unit: &i64| (1_000_000_000..2_200_000_000).contains(&(time.whole / unit));
+    [1, 1_000, 1_000_000, 1_000_000_000].into_iter().find(is_recent)
 }
 
 fn decided(readings: &[Option<(Time, Kind)>; 2]) -> Option<DateOrder> {

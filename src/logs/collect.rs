@@ -46,6 +46,7 @@ struct Pass<'s> {
     sent: Option<usize>,
     reply: Option<usize>,
     clock: Option<Clock>,
+    counter: Option<usize>,
     conditions: Vec<Watched>,
     lifecycle: Option<Watched>,
     sessions: Names<Times>,
@@ -53,6 +54,7 @@ struct Pass<'s> {
     rows: Sorter,
     nameless: Faults,
     timeless: Faults,
+    backward: Faults,
     swallowing: Faults,
 }
 
@@ -74,6 +76,7 @@ impl<'s> Pass<'s> {
             sent: columns.sent.as_ref().map(index),
             reply: columns.reply.as_ref().map(index),
             clock: columns.time.as_ref().map(|time| Clock::new(index(time), date, order)),
+            counter: columns.counter.as_ref().map(index),
             conditions: columns.conditions.iter().map(|it| watched(&it.column)).collect(),
             lifecycle: columns.lifecycle.as_ref().map(watched),
             sessions: Names::default(),
@@ -81,6 +84,7 @@ impl<'s> Pass<'s> {
             rows: Sorter::default(),
             nameless: Faults::default(),
             timeless: Faults::default(),
+            backward: Faults::default(),
             swallowing: Faults::default(),
         };
         source.records_until(|record| {
@@ -124,6 +128,7 @@ impl<'s> Pass<'s> {
             let reply = self.reply.map_or("", |reply| record.text(reply));
             self.events[event].add_exchange(record.text(sent), reply);
         }
+        self.watch_counter(record, session);
         let time = self.time(record, session)?;
         let step = Step { event: event as u32 };
         self.rows.push(Row { session: session as u32, time, step }).map_err(|error| no_room(&error))
@@ -138,6 +143,15 @@ impl<'s> Pass<'s> {
             None => self.timeless.add(record, clock.column),
         }
         Ok(last.unwrap_or(Time::FIRST))
+    }
+
+    fn watch_counter(&mut self, record: Record, session: usize) {
+        let Some(column) = self.counter else { return };
+        let Ok(whole) = record.text(column).parse() else { return };
+        let last = self.sessions[session].last.replace(Time { whole, billionths: 0 });
+        if last.is_some_and(|last| whole < last.whole) {
+            self.backward.add(record, column);
+        }
     }
 
     fn add_value(&mut self, record: Record, event: usize) -> Result<(), Diagnostic> {
@@ -172,6 +186,11 @@ impl<'s> Pass<'s> {
         let mut warnings = self.source.warnings().to_vec();
         warnings.extend(self.nameless.warning("left out for want of a session or an event"));
         warnings.extend(self.timeless.warning("kept in the file's order for want of a time"));
+        warnings.extend(self.columns.counter.as_ref().and_then(|name| {
+            let warning = self.backward.warning(&format!("`{name}` falls within a session"))?;
+            let help = "order the rows by naming it with `--time`, or keep them with `--time none`";
+            Some(warning.with_help(help))
+        }));
         warnings.extend(self.clock.as_ref().and_then(|clock| clock.doubt.clone()));
         warnings.extend(self.swallowing.warning("a stray quote seems to hide the rows after it"));
         let stages = self.lifecycle.as_ref().zip(self.columns.lifecycle.as_ref());

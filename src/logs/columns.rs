@@ -32,7 +32,7 @@ const EVENT: Role = Role {
         "concept:name",
         "activity activity_name event event_name action action_name",
         "event_type action_type activity_type",
-        "intent intent_name step_name span_name operation command page screen",
+        "intent intent_name step_name span_name operation operation_name command page screen",
         "name step",
     ],
 };
@@ -49,6 +49,10 @@ const TIME: Role = Role {
     ],
 };
 
+/// Such a number may start again within a session, so it orders rows only where `--time` names it.
+const COUNTERS: &str = "seq seq_no sequence sequence_number turn turn_id turn_index turn_number \
+                        step step_index step_no step_number event_index event_number";
+
 const LIFECYCLE: &str = "lifecycle:transition";
 
 pub(super) fn usual_names() -> impl Iterator<Item = &'static str> {
@@ -62,6 +66,8 @@ pub(super) struct Columns {
     pub time: Option<String>,
     /// Completes a time that is only a time of day.
     pub date: Option<String>,
+    /// Numbers the rows, where nothing was said of their order.
+    pub counter: Option<String>,
     pub value: Option<String>,
     pub sent: Option<String>,
     pub reply: Option<String>,
@@ -74,7 +80,8 @@ impl Columns {
     pub fn choose(source: &Source, options: &LogOptions) -> Result<Self, Diagnostic> {
         let required = |role: &Role, given: &Option<String>, default: Option<&str>| {
             let found = role.find(source, given.as_deref().or(default))?;
-            found.ok_or_else(|| role.ask(source, source.columns(), "the columns are"))
+            let ask = || role.ask(source, source.columns(), "the columns are");
+            found.ok_or_else(|| source.with_list(ask()))
         };
         let [session, event, time] = source.defaults();
         let session = required(&SESSION, &options.session, session)?;
@@ -91,7 +98,10 @@ impl Columns {
         let other = |name| source.columns().iter().find(|it| is_same_name(it, name)).cloned();
         let is_open = |column: &String| conditions.iter().all(|it| it.column != *column);
         let given = |name: &Option<String>| name.as_deref().map(|it| named(source, it)).transpose();
+        let mut counters =
+            COUNTERS.split(' ').filter_map(other).filter(|it| ![&session, &event].contains(&it));
         Ok(Self {
+            counter: counters.next().filter(|_| time.is_none() && !options.ignores_time()),
             date: other("date").or_else(|| other("event_date")).or_else(|| other("day")),
             value: given(&options.value)?,
             sent: given(&options.sent)?,

@@ -14,6 +14,8 @@ const MOST_BYTES: usize = 16 << 20;
 pub(super) struct Entry {
     text: String,
     fields: Vec<(Range<usize>, Range<usize>)>,
+    /// The key of the first list of objects that was left out.
+    pub list: Option<String>,
 }
 
 impl Entry {

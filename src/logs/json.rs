@@ -222,6 +222,9 @@ fn flatten(key: &mut String, value: &Value, entry: &mut Entry) {
             }
         }
         Value::Array(_) if key == "attributes" => add_attributes(value, entry),
+        Value::Array(items) if items.first().is_some_and(Value::is_object) => {
+            entry.list.get_or_insert_with(|| key.clone());
+        }
         Value::Array(_) | Value::Null => {}
         Value::String(text) => entry.push(key, text),
         Value::Number(_) | Value::Bool(_) => entry.push(key, &value.to_string()),

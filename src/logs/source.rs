@@ -35,6 +35,8 @@ pub(super) struct Source {
     examples: Vec<String>,
     /// Those of [`SESSIONS`] that every sampled record has.
     common: Vec<&'static str>,
+    /// A list of objects in a sampled record, which may be where the events are.
+    list: Option<String>,
 }
 
 /// One row, of which columns are asked for by number.
@@ -104,13 +106,14 @@ impl Source {
             examples.extend((0..columns.len()).map(|column| row.text(column).to_owned()));
             Ok(ControlFlow::Break(()))
         })?;
-        Ok(Self { label, format: Format::Table(sheet), columns, examples, common: Vec::new() })
+        let format = Format::Table(sheet);
+        Ok(Self { label, format, columns, examples, common: Vec::new(), list: None })
     }
 
     fn of_entries(input: Input, scan: Scan, options: &LogOptions) -> Result<Self, Diagnostic> {
         let mut keys = IndexMap::<String, String, RandomState>::default();
         let (mut missing, mut common) = (options.named().collect::<Vec<_>>(), SESSIONS.to_vec());
-        let mut count = 0;
+        let (mut count, mut list) = (0, None);
         scan(&input, &mut |_, entry| {
             for (key, value) in entry.fields() {
                 if !keys.contains_key(key) && keys.len() < MOST_KEYS {
@@ -119,16 +122,27 @@ impl Source {
                 }
             }
             common.retain(|key| !entry.get(key).is_empty());
+            list = list.take().or_else(|| entry.list.clone());
             count += 1;
             let is_enough = count >= SAMPLE && missing.is_empty();
             Ok(if is_enough { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
         })?;
         let label = input.label().to_owned();
-        if keys.is_empty() {
-            return Err(no_events(&label));
-        }
         let (columns, examples) = keys.into_iter().unzip();
-        Ok(Self { label, format: Format::Entries(input, scan), columns, examples, common })
+        let format = Format::Entries(input, scan);
+        let source = Self { label, format, columns, examples, common, list };
+        match source.columns.is_empty() {
+            true => Err(source.with_list(no_events(&source.label))),
+            false => Ok(source),
+        }
+    }
+
+    /// Adds to an error about a missing column that it may be in a list, if there is one.
+    pub fn with_list(&self, error: Diagnostic) -> Diagnostic {
+        let Some(list) = &self.list else { return error };
+        let (usual, list) = (error.help().unwrap_or_default(), excerpt(list, 100));
+        let help = format!("{usual}. The list `{list}` is not read: give each event a JSON line");
+        error.with_help(help)
     }
 
     pub fn columns(&self) -> &[String] {

@@ -176,6 +176,8 @@ fn a_log_that_cannot_be_read_says_why() {
         ("case,event,time\n1,a,1\n1,b,2024-01-01", "another kind of time"),
         ("case,event\n", "the log has no events"),
         ("[]", "the log has no events"),
+        (r#"{"rows":[{"case":1,"event":"a"}]}"#, "The list `rows` is not read"),
+        (r#"{"case":1,"steps":[{"event":"a"}]}"#, "The list `steps` is not read"),
         ("{\"case\":1,\"event\":\"a\"}\n{\"case\":1,", "cut short"),
         ("{\"case\":1,\"event\":\"a\"}\n7\n", "expected an object"),
         (&format!("{{\"a\":{}", "[".repeat(999)), "recursion limit"),
@@ -202,4 +204,22 @@ fn what_may_be_miscounted_gets_a_warning() {
         assert!(warnings.len() == 1 && warnings[0].to_string().contains(expected), "{warnings:?}");
     }
     assert_eq!(read("case,event,text\n1,a,\"hi,\nho\"\n").unwrap().warnings, []);
+}
+
+#[test]
+fn doubts_about_the_order_of_rows_are_warned_of() {
+    for (text, expected) in [
+        ("case,event,time\n1,a,1700000000000\n1,b,1700000001", Some("another unit")),
+        ("case,event,time\n1,a,5\n1,b,1700000001\n1,c,1700000002", None),
+        ("case,event,Seq\n1,b,2\n1,a,1", Some("`Seq` falls within a session: 1 row")),
+        ("case,event,seq\n1,a,1\n1,b,2\n2,a,1", None),
+        ("case,event,seq,time\n1,b,2,1\n1,a,1,2", None),
+        ("case,step\n1,2\n1,1", None),
+    ] {
+        match (read(text).unwrap().warnings(), expected) {
+            ([], None) => {}
+            ([warning], Some(part)) => assert!(warning.message().contains(part), "{warning:?}"),
+            (warnings, _) => panic!("{text}: {warnings:?}"),
+        }
+    }
 }
