@@ -1,6 +1,10 @@
 //! `--junit`, `--map` and `--trace`.
 
+use std::io::{Cursor, Write};
+
 use serde_json::{Value, json};
+use zip::ZipWriter;
+use zip::write::SimpleFileOptions;
 
 use crate::small;
 use crate::support::{ECHO, Folder, assert_near, column, number};
@@ -321,4 +325,42 @@ fn a_trace_shares_the_verdict_of_its_test_and_yields_to_any_result() {
     folder.write("junit.xml", report(&[("ok", ""), ("bad", FAILED), ("off", "<skipped/>")]));
     let status = folder.json("status model.yaml --trace trace.csv --junit junit.xml");
     assert_shares(&status, [0.25, 0.3, 0.0]);
+}
+
+const THREE_LEAVES: &str = "measure: risk\nroot: {events: [{event: a}, {event: b}, {event: c}]}";
+
+#[test]
+fn the_reports_in_an_archive_are_read_and_its_other_files_passed_over() {
+    let archive = |files: &[(&str, &str)]| {
+        let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
+        for (name, text) in files {
+            zip.start_file(*name, SimpleFileOptions::default()).unwrap();
+            zip.write_all(text.as_bytes()).unwrap();
+        }
+        zip.finish().unwrap().into_inner()
+    };
+    let passed = report(&[("one", &property("case", "a"))]);
+    let failed = report(&[("two", &(property("case", "b") + FAILED))]);
+    let others = [("pom.xml", "<project/>"), ("__MACOSX/._one.xml", "\0"), ("out.txt", "<")];
+    let folder = Folder::with("model.yaml", THREE_LEAVES);
+    let all =
+        archive(&[&[("one.xml", &*passed), ("more/TWO.XML", &*failed)], &others[..]].concat());
+    folder.write("all.zip", &all);
+    assert_shares(&folder.json("status model.yaml --junit all.zip"), [1.0 / 3.0, 1.0 / 3.0, 0.0]);
+
+    let refused = |bytes: &[u8]| {
+        folder.write("bad.zip", bytes);
+        folder.run("status model.yaml --junit bad.zip").exits(2)
+    };
+    refused(&archive(&others)).says("there is no JUnit report in it");
+    refused(&archive(&[("cut.xml", "<testsuite><test")])).says("bad.zip/cut.xml");
+    refused(&all[..all.len() / 2]).says("cannot read bad.zip");
+}
+
+#[test]
+fn a_report_that_is_named_twice_is_not_taken_for_a_retry() {
+    let folder = Folder::with("model.yaml", THREE_LEAVES);
+    folder.write("junit.xml", report(&[("one", &property("case", "a"))]));
+    let ran = folder.run("status model.yaml --junit junit.xml .").exits(0).prints("1 passed");
+    assert!(!ran.err.contains("retried"), "{}", ran.err);
 }

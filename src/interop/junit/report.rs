@@ -6,6 +6,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
+use foldhash::HashSet;
 use foldhash::fast::RandomState;
 use indexmap::IndexMap;
 use indexmap::map::Entry;
@@ -58,16 +59,20 @@ pub(crate) struct Reports(IndexMap<[String; 3], Test, RandomState>);
 impl Reports {
     /// Reads files, folders of them and ZIP archives.
     pub fn load(paths: &[PathBuf]) -> Result<Self, Error> {
-        let mut all = Self::default();
+        let (mut all, mut seen) = (Self::default(), HashSet::default());
         for path in paths {
             let mut is_report = false;
             for file in xml_files(path)? {
+                // One that is named twice, or beside its folder, is not a second attempt.
+                let is_new = seen.insert(file.canonicalize().unwrap_or_else(|_| file.clone()));
                 let modified = fs::metadata(&file).and_then(|metadata| metadata.modified());
                 let time = modified.unwrap_or_else(|_| SystemTime::now());
                 for entry in archive::entries(&file, |name| name.ends_with(".xml"))? {
                     let is_named = file == *path && entry.path.is_empty();
                     let Some(report) = read_file(entry, time, is_named)? else { continue };
-                    report.0.into_iter().for_each(|(key, test)| all.add(key, test, false));
+                    for (key, test) in report.0.into_iter().filter(|_| is_new) {
+                        all.add(key, test, false);
+                    }
                     is_report = true;
                 }
             }
