@@ -229,3 +229,9 @@ class Login:
     assert_near(&walk(system)["confidence"], number(&plan["confidence"]));
     assert_near(&plan["confidence"], 1.0);
 }
+
+#[test]
+fn an_altwalker_edge_is_not_named_by_a_keyword_of_python() {
+    let folder = Folder::with("suite.yaml", "cases: [{id: a, steps: [{event: continue}]}]");
+    folder.run("export suite.yaml --to altwalker").exits(0).prints(r#""name": "e_continue""#);
+}

@@ -96,7 +96,15 @@ fn file_stem(id: &str) -> String {
 }
 
 fn identifier(prefix: &str, text: &str) -> String {
+    const PYTHON_KEYWORDS: &str = "False None True and as assert async await break class continue \
+        def del elif else except finally for from global if import in is lambda nonlocal not or \
+        pass raise return try while with yield";
     let words = text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
     let name = words.collect::<Vec<_>>().join("_");
-    if name.starts_with(char::is_alphabetic) { name } else { format!("{prefix}{name}") }
+    let is_reserved = PYTHON_KEYWORDS.split(' ').any(|keyword| keyword == name);
+    if name.starts_with(char::is_alphabetic) && !is_reserved {
+        name
+    } else {
+        format!("{prefix}{name}")
+    }
 }
