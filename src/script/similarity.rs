@@ -54,6 +54,12 @@ impl Similarity {
         near.unwrap_or_else(|| individual(derived, expected))
     }
 
+    /// The states that a table names.
+    pub fn states(&self) -> impl Iterator<Item = &str> {
+        let pairs = if let Self::Table(pairs) = self { &pairs[..] } else { &[] };
+        pairs.iter().flat_map(|pair| <[&str; 2]>::from(pair.states()))
+    }
+
     pub fn read(node: Node) -> Option<Self> {
         if node.is_map() {
             let help =

@@ -68,6 +68,17 @@ fn a_suites_own_table_holds_unless_a_flag_overrides_it() {
 }
 
 #[test]
+fn a_misspelt_state_in_a_table_is_pointed_out() {
+    let warnings = |state: &str| {
+        let row = format!("{{derived: {state}, expected: established, similarity: 0.5}}");
+        let folder = Folder::with("s.yaml", &format!("similarity: [{row}]\n{NEAR_MISSES}"));
+        folder.run_with("run s.yaml --quiet --url", &[&parrot().url]).exits(1).err
+    };
+    assert!(warnings("sugested").contains("did you mean `suggested`?"));
+    assert_eq!(warnings("suggested") + &warnings("likely"), "");
+}
+
+#[test]
 fn an_inconsistent_suite_fails_its_check_and_its_run_warns() {
     let other = NEAR_MISSES
         .replace("cases:\n- id: near", "- id: other")

@@ -1,8 +1,11 @@
 //! Warnings about what a run's verdicts do not show.
 
+use std::collections::BTreeSet;
+
 use crate::diagnostic::{Diagnostic, did_you_mean};
 use crate::evidence::{Results, Verdict};
 use crate::rules::RuleBase;
+use crate::script::{Similarity, Solutions};
 use crate::suite::Suite;
 
 /// Repeats that stop short of a class's members leave its equivalence half tested.
@@ -24,6 +27,22 @@ pub(super) fn unknown_solution(results: &Results, base: &RuleBase) -> Option<Dia
     let name = names.find(|name| known.binary_search(name).is_err())?;
     let help = did_you_mean(name, known).unwrap_or_else(|| "declare it, or mend the suite".into());
     Some(Diagnostic::warning(format!("the rule base has no solution `{name}`")).with_help(help))
+}
+
+/// A misspelt state in a similarity table makes a near miss count as a whole one.
+pub(super) fn unknown_state(results: &Results, similarity: &Similarity) -> Option<Diagnostic> {
+    similarity.states().next()?;
+    let steps = results.cases.iter().flat_map(|case| &case.steps);
+    let compared =
+        steps.filter_map(|it| Some([it.step.script.expect.as_ref()?, &it.got.as_ref()?.solutions]));
+    let ratings = compared.flatten().flat_map(Solutions::iter);
+    let met: BTreeSet<_> = ratings.filter_map(|(_, rating)| rating.state()).collect();
+    let named: BTreeSet<_> = similarity.states().collect();
+    named.difference(&met).find_map(|state| {
+        let help = did_you_mean(state, met.difference(&named))?;
+        let message = format!("`similarity` has a rating `{state}`, which no failed step met");
+        Some(Diagnostic::warning(message).with_help(help))
+    })
 }
 
 pub(super) fn no_goals() -> Diagnostic {

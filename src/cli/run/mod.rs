@@ -114,6 +114,7 @@ pub(super) fn execute(args: &Args) -> Outcome {
         .transpose()?;
     status.iter().for_each(|status| console::warn(&status.warnings()));
     console::warn(doubts::untried_members(suite, args.selection.repeat).as_slice());
+    console::warn(doubts::unknown_state(results, &runner.judging.similarity).as_slice());
     if let Source::Rules(base) = &attached.source {
         console::warn(doubts::unknown_solution(results, base).as_slice());
     }
