@@ -1,6 +1,7 @@
 //! The schema of results files.
 
 use std::path::Path;
+use std::time::{SystemTime, UNIX_EPOCH};
 
 use serde::Serialize;
 
@@ -68,8 +69,7 @@ fn read(file: Node) -> Option<Results> {
     let [_, started, setup, shard, not_run, cases] =
         file.fields("a results file", ["version", "started", "setup", "shard", "not_run", "cases"]);
     let started = file.require(started, "a results file", "started").and_then(|node| {
-        let time = humantime::parse_rfc3339_weak(node.name()?).ok();
-        time.or_else(|| node.mismatch("a time in UTC", "write it as `2030-01-31T12:00:00Z`"))
+        time(node.name()?).or_else(|| node.mismatch("a time", "write it as `2030-01-31T12:00:00Z`"))
     });
     let cases = file.require(cases, "a results file", "cases")?;
     let mut names = Names::default();
@@ -82,6 +82,14 @@ fn read(file: Node) -> Option<Results> {
         }),
         started: started?,
     })
+}
+
+/// A time without an offset is in UTC.
+fn time(text: &str) -> Option<SystemTime> {
+    match text.parse::<jiff::Timestamp>() {
+        Ok(time) => UNIX_EPOCH.checked_add(time.as_duration().try_into().ok()?),
+        Err(_) => humantime::parse_rfc3339_weak(text).ok(),
+    }
 }
 
 pub(super) fn read_case(node: Node, names: &mut Names) -> Option<CaseResult> {

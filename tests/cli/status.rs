@@ -55,6 +55,20 @@ fn the_newest_run_of_an_event_decides_in_whatever_order_they_are_given() {
 }
 
 #[test]
+fn the_offset_of_a_runs_time_counts() {
+    let folder = small();
+    folder.write("failed.json", results(2, &[&["d failed"]]));
+    for (time, confidence) in
+        [("2030-01-02T01:00:00+02:00", 0.0), ("2030-01-01 23:00:00-0200", 0.25)]
+    {
+        let passed = results(1, &[&["d passed"]]).replace("2030-01-01T00:00:00Z", time);
+        folder.write("passed.json", passed);
+        let status = folder.json("status model.yaml --results failed.json --results passed.json");
+        assert_near(&status["confidence"], confidence);
+    }
+}
+
+#[test]
 fn an_assumption_covers_its_path_unless_results_say_otherwise() {
     let folder = small();
     folder.write("r.json", results(1, &[&["a passed"], &["d failed"]]));
