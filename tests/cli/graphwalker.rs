@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Folder, Ran, assert_near, column};
+use crate::support::{Folder, Ran, assert_near, column, number};
 
 fn locker() -> Folder {
     Folder::with_example("graphwalker")
@@ -84,7 +84,7 @@ fn script_that_is_not_understood_is_refused_unless_guards_are_ignored() {
 fn mistakes_name_their_element() {
     for (file, old, new, message) in [
         ("locker.json", "!global.parcel", "!parcel", "(e1): no action gives `parcel` a value"),
-        ("locker.json", "tries >= MOST_TRIES", "tries == null", "(e5): `\"(null)\"` is a text"),
+        ("locker.json", "tries >= MOST_TRIES", "tries == null", "(e5): `null` is understood only"),
         (
             "locker.json",
             "\"targetVertexId\": \"v3\"",
@@ -195,6 +195,53 @@ fn a_counter_without_an_end_gets_a_range_and_a_deep_model_a_horizon() {
     let (folder, ran) = imported("v", json!([cart]));
     ran.exits(0).says("`n` has too many values; it is kept from -2 to 122");
     assert_eq!(cases(&folder, "--must v/full"), ["add ".repeat(120) + "full"]);
+}
+
+#[test]
+fn a_range_is_widened_until_it_distorts_no_frequency() {
+    let edges = [
+        ("add", "v", "v", json!({"weight": 0.9, "actions": ["n++"]})),
+        ("remove", "v", "v", json!({"weight": 0.1, "guard": "n > 0", "actions": ["n--"]})),
+    ];
+    let mut cart = model("Cart", json!([{"id": "v"}]), &edges);
+    cart["actions"] = json!(["n = 0"]);
+    let (folder, _) = imported("v", json!([cart]));
+    // The cart is empty for 1 / (1 - 1/9) of the 100 steps, and else loses an item in one of ten.
+    let removals = number(&folder.json("score model.json")["nodes"][1]["frequency"]);
+    assert!((removals - 0.1 * (100.0 - 1.125)).abs() < 0.1, "{removals}");
+}
+
+#[test]
+fn weights_of_edges_that_exclude_each_other_leave_a_rest() {
+    let edges = [
+        ("in", "v", "v", json!({"weight": 0.9, "guard": "!x", "actions": ["x = true"]})),
+        ("out", "v", "v", json!({"weight": 0.9, "guard": "x", "actions": ["x = false"]})),
+        ("help", "v", "v", Value::Null),
+    ];
+    let mut door = model("Door", json!([{"id": "v"}]), &edges);
+    door["actions"] = json!(["x = false"]);
+    let (folder, _) = imported("v", json!([door]));
+    assert_near(&folder.json("score model.json")["nodes"][2]["gain"], 0.1);
+}
+
+#[test]
+fn every_case_meets_the_requirements_of_the_start_vertex() {
+    let vertices = json!([{"id": "v", "requirements": ["home"]}, {"id": "w"}]);
+    let edges = [("go", "v", "w", Value::Null), ("back", "w", "v", json!({"guard": "false"}))];
+    let (folder, _) = imported("v", json!([model("A", vertices, &edges)]));
+    assert_eq!(cases(&folder, "--each-tag"), ["go"]);
+}
+
+#[test]
+fn a_drawing_that_says_more_than_graphwalker_reads_gets_a_warning() {
+    for (old, new, warning) in [
+        ("= false;", "= false; weight=0.3;", "`weight` is a variable that no guard reads"),
+        ("<y:EdgeLabel>e_Call", "<y:Arrows source='standard'/><y:EdgeLabel>e_Call", "an arrowhead"),
+    ] {
+        let folder = locker();
+        folder.edit("Support.graphml", old, new);
+        import(&folder, "locker.json Support.graphml").exits(0).says(warning);
+    }
 }
 
 /// A vertex with a loop `step` that has the action, and a way out, `goal`, that has the guard.

@@ -2,6 +2,7 @@
 
 use indexmap::IndexSet;
 
+use super::drawing::Edge;
 use super::file::{Event, ModelFile, Origin, State, Variable};
 use super::graph::{Graph, Link, Start};
 use super::states::{States, distinct};
@@ -75,7 +76,18 @@ impl Converter<'_, '_> {
             let help = "they were rescaled; an edge left with probability 0 needs `--must`";
             warnings.push(Diagnostic::warning(message).with_help(help));
         }
+        warnings.extend(self.stray_weight(&file));
         file
+    }
+
+    /// In a label, `weight=0.3;` after an action is one more action.
+    fn stray_weight(&self, file: &ModelFile) -> Option<Diagnostic> {
+        let is_read = |name| self.scripts.guards.values().any(|it| it.variables().contains(name));
+        let name = file.variables.keys().find(|name| {
+            name.rsplit('.').next().is_some_and(|it| it.eq_ignore_ascii_case("weight"))
+        })?;
+        let warning = Diagnostic::warning(format!("`{name}` is a variable that no guard reads"));
+        (!is_read(name)).then(|| warning.with_help("for an edge's weight, leave out its `;`"))
     }
 
     fn can_arrive(&self, vertex: usize) -> bool {
@@ -91,8 +103,8 @@ impl Converter<'_, '_> {
         let mut events = Vec::new();
         for &vertex in branching {
             let links = &self.exits[vertex];
-            let weights: Vec<_> = links.iter().map(|&link| graph.links[link].edge.weight).collect();
-            let (chances, is_exact) = chances(&weights);
+            let edges: Vec<_> = links.iter().map(|&link| &graph.links[link].edge).collect();
+            let (chances, is_exact) = chances(&edges);
             rescaled.extend((!is_exact).then(|| graph.vertex(vertex).name_or_id().to_owned()));
             events.extend(links.iter().zip(chances).map(|(&link, chance)| Event {
                 probability: Some(share * chance),
@@ -116,8 +128,11 @@ impl Converter<'_, '_> {
     fn event(&self, index: usize, source: Option<usize>) -> Event {
         let (graph, link) = (self.graph, &self.graph.links[index]);
         let (item, arrival) = (&link.edge.item, self.arrival(link.target));
-        // A vertex that no edge leads to is visited on the way out.
-        let visited = source.filter(|&source| !self.is_entered[source]);
+        // A vertex that a case can be at without an edge into it is visited on the way out.
+        let visited = source.filter(|&source| {
+            let is_shared = self.states.members[self.states.of[source]].len() > 1;
+            !self.is_entered[source] || is_shared || graph.start == Start::Vertex(source)
+        });
         let tags = visited.iter().flat_map(|&source| &graph.vertex(source).requirements);
         let tags = tags.chain(&item.requirements).chain(&arrival.tags).cloned();
         Event {
@@ -167,17 +182,23 @@ impl Converter<'_, '_> {
 
 /// Positive weights are probabilities, and the other edges share the rest. Also says whether
 /// that worked out without rescaling.
-fn chances(weights: &[f64]) -> (Vec<f64>, bool) {
+fn chances(edges: &[&Edge]) -> (Vec<f64>, bool) {
     const SLACK: f64 = 1e-9;
-    let (sum, others) =
-        (weights.iter().sum::<f64>(), weights.iter().filter(|&&w| w == 0.0).count());
-    let has_rest = others > 0 && sum < 1.0 - SLACK;
-    let chance = |&weight: &f64| match has_rest {
-        true if weight == 0.0 => (1.0 - sum) / others as f64,
-        true => weight,
-        false => weight / sum,
+    let weights = |is_guarded| {
+        edges.iter().filter(move |it| it.guard.is_some() == is_guarded).map(|it| it.weight)
     };
-    (weights.iter().map(chance).collect(), has_rest || others == 0 && (sum - 1.0).abs() <= SLACK)
+    let (plain, guarded) = (weights(false).sum::<f64>(), weights(true).sum::<f64>());
+    // Guarded weights that leave nothing were most likely meant for edges that exclude each other.
+    let rests = [plain + guarded, plain + weights(true).fold(0.0, f64::max)].map(|sum| 1.0 - sum);
+    let others = edges.iter().filter(|edge| edge.weight == 0.0).count();
+    let rest = rests.into_iter().find(|&rest| others > 0 && rest > SLACK).unwrap_or_default();
+    let sum = plain + guarded + rest;
+    let is_exact = (sum - 1.0).abs() <= SLACK;
+    let chance = |edge: &&Edge| {
+        let weight = if edge.weight == 0.0 { rest / others as f64 } else { edge.weight };
+        if is_exact { weight } else { weight / sum }
+    };
+    (edges.iter().map(chance).collect(), is_exact && (others == 0 || rest > 0.0))
 }
 
 /// Siblings that share a name get ids, which end with their edge's.

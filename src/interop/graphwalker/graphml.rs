@@ -4,10 +4,16 @@ use foldhash::HashSet;
 
 use super::drawing::{Drawing, Edge, Item, Place, Script, Vertex};
 use super::label::{Label, Owner};
+use crate::diagnostic::Diagnostic;
 use crate::interop::xml::{Element, Errors};
 
 /// The model is called `name`, after its file.
-pub(super) fn read<'s>(root: Element<'s>, name: &str, errors: &'s Errors) -> Option<Drawing<'s>> {
+pub(super) fn read<'s>(
+    root: Element<'s>,
+    name: &str,
+    errors: &'s Errors,
+    warnings: &mut Vec<Diagnostic>,
+) -> Option<Drawing<'s>> {
     let place = Place::Xml(root, errors);
     if root.tag() != "graphml" {
         return place.refuse("this is not GraphML", "save it from yEd as `.graphml`");
@@ -39,6 +45,11 @@ pub(super) fn read<'s>(root: Element<'s>, name: &str, errors: &'s Errors) -> Opt
         if target.as_ref().is_some_and(is_start) {
             let message = format!("the edge {} leads to `Start`", item.label());
             place.refuse::<()>(message, "lead it to the vertex after `Start`");
+        }
+        if has_head_at_source(edge) {
+            let message = format!("the edge {} has an arrowhead at its source", item.label());
+            let help = "it leads only from where it was drawn; reverse it, or draw a second one";
+            warnings.push(edge.place(Diagnostic::warning(message).with_help(help)));
         }
         let begins = source.as_ref().is_some_and(is_start) && !item.is_blocked;
         if begins && drawing.start.replace((item.id.clone(), place)).is_some() {
@@ -101,6 +112,11 @@ fn contents(root: Element) -> (Vec<Element>, Vec<Element>) {
         }
     }
     (nodes, edges)
+}
+
+fn has_head_at_source(edge: Element) -> bool {
+    let mut arrows = graphics(edge).flat_map(|shape| tagged(shape, "Arrows"));
+    arrows.any(|arrows| arrows.get("source").is_some_and(|head| head != "none"))
 }
 
 fn label_text(element: Element) -> String {

@@ -15,6 +15,8 @@ static LEADING_KEYWORD: LazyLock<Regex> = LazyLock::new(|| pattern(&format!("^{K
 /// To GraphWalker this assigns a variable, where it stands among actions.
 static LOOKALIKE: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"^(?i:weight|dependency)\s*=\s*[^\s;]+[ \t]*;"));
+/// A guard or an action within a list of requirements, which may be like `UC [1]` or `I/O`.
+static SCRIPT: LazyLock<Regex> = LazyLock::new(|| pattern(r"\s(\[\s*\D|/[^,]*;)"));
 
 fn pattern(pattern: &str) -> Regex {
     Regex::new(pattern).expect("the pattern is fixed")
@@ -72,7 +74,7 @@ impl Label {
                 self.is_blocked = true;
                 Some(rest)
             }
-            ("reqtag", _) => Some(self.read_requirements(rest)),
+            ("reqtag", _) => Some(self.read_requirements(rest, owner)),
             ("init", Owner::Vertex) | ("/", Owner::Edge) => Some(self.read_actions(rest)),
             ("shared", Owner::Vertex) => set_word(&mut self.shared, rest),
             ("[", Owner::Edge) if self.guard.is_none() => {
@@ -92,9 +94,11 @@ impl Label {
         }
     }
 
-    /// The list runs to the next keyword, or to the end of a line that has no comma last.
-    fn read_requirements<'t>(&mut self, text: &'t str) -> &'t str {
-        let list = &text[..KEYWORD.find(text).map_or(text.len(), |keyword| keyword.start())];
+    /// The list runs to the next field, or to the end of a line that has no comma last.
+    fn read_requirements<'t>(&mut self, text: &'t str, owner: Owner) -> &'t str {
+        let fields = [KEYWORD.find(text), SCRIPT.find(text).filter(|_| owner == Owner::Edge)];
+        let next = fields.into_iter().flatten().map(|field| field.start()).min();
+        let list = &text[..next.unwrap_or(text.len())];
         let mut breaks = list.match_indices('\n').map(|(at, _)| at);
         let end = breaks.find(|&at| !list[..at].trim_end().ends_with(',')).unwrap_or(list.len());
         let tags = list[..end].split(',').map(str::trim).filter(|tag| !tag.is_empty());
@@ -175,6 +179,8 @@ mod tests {
         for text in [
             "e_Pay[card == 'a]']/n++;weight=2; weight=0.3 BLOCKED REQTAG=UC 1, UC 2",
             "REQTAG : UC 1,\r\n UC 2\nWeight = .3\nBLOCKED [card == 'a]' ] /n++;\nweight=2; e_Pay",
+            "e_Pay REQTAG=UC 1, UC 2 [card == 'a]'] /n++; weight=2; weight=0.3 BLOCKED",
+            "e_Pay [card == 'a]'] REQTAG=UC 1, UC 2 /n++; weight=2; weight=0.3 BLOCKED",
             "/n++; weight=2; [card == 'a]'] e_Pay dependency=5 REQTAG=UC 1,UC 2 BLOCKED weight=0.3",
         ] {
             assert_eq!(Label::parse(text, Owner::Edge).unwrap(), expected, "{text}");

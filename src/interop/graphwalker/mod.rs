@@ -65,19 +65,19 @@ pub(crate) fn import(paths: &[PathBuf], ignore_guards: bool) -> Result<Imported,
     }
     let trees = texts.iter().map(|(_, text)| text.parse()).collect::<Result<Vec<_>, _>>()?;
     let stem = |index: usize| paths[index].file_stem().unwrap_or_default().to_string_lossy();
-    let (errors, mut drawings) = (Errors::default(), Vec::new());
+    let (errors, mut drawings, mut warnings) = (Errors::default(), Vec::new(), Vec::new());
     for (index, document) in &documents {
         drawings.extend(json::read(document.root(), &stem(*index)).map(|it| (*index, it)));
     }
     for ((index, _), tree) in texts.iter().zip(&trees) {
-        drawings.extend(graphml::read(tree.root(), &stem(*index), &errors).map(|it| (*index, it)));
+        let drawing = graphml::read(tree.root(), &stem(*index), &errors, &mut warnings);
+        drawings.extend(drawing.map(|it| (*index, it)));
     }
     drawings.sort_by_key(|(index, _)| *index);
 
     // Each stage needs the one before it to be sound, or one mistake would bring many messages.
     let is_sound =
         || errors.is_empty() && documents.iter().all(|(_, document)| document.error_count() == 0);
-    let mut warnings = Vec::new();
     let drawings = drawings.into_iter().map(|(_, drawing)| drawing).collect();
     let graph = is_sound().then(|| Graph::new(drawings, &mut warnings)).flatten();
     let file = graph.filter(|_| is_sound()).map(|mut graph| {

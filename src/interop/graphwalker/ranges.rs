@@ -5,12 +5,16 @@ use foldhash::HashSet;
 use super::file::ModelFile;
 use crate::diagnostic::{Diagnostic, Error};
 use crate::expr::Expr;
-use crate::model::Model;
+use crate::model::{Measure, Model, Scenarios};
 
 /// Each takes an expansion up to its limit to find.
 const MOST_RANGES: usize = 10;
 /// How far past the numbers that it meets a counter may go, in the order of trying.
 const LEEWAYS: [f64; 11] = [2., 4., 8., 16., 32., 64., 128., 256., 512., 1024., 2048.];
+/// How much the events' shares of all steps may change in all, when a range is doubled.
+const MOST_SHIFT: f64 = 0.002;
+/// Better frequencies are not worth a model that is too large to plan well.
+const MOST_STEADY_MOVES: usize = 20_000;
 
 struct Counter {
     name: String,
@@ -40,8 +44,14 @@ impl ModelFile {
         if counters.is_empty() {
             return Ok(narrowest);
         }
-        let (model, leeway) = self.widen(&counters, narrowest);
+        let widened = self.widen(&counters, narrowest);
+        let (model, leeway, is_steady) = self.steady(&counters, widened);
         self.hold(&counters, leeway);
+        if !is_steady {
+            let message = "sessions often reach the end of a range, which distorts the frequencies";
+            let help = "widen `min` and `max` in the written model, or shorten its `horizon`";
+            warnings.push(Diagnostic::warning(message).with_help(help));
+        }
         warnings.extend(counters.iter().map(|counter| {
             let (name, (low, high)) = (&counter.name, counter.range(leeway));
             let message = format!("`{name}` has too many values; it is kept from {low} to {high}");
@@ -68,6 +78,26 @@ impl ModelFile {
             }
         }
         best
+    }
+
+    /// A range hides the edge that would leave it, and so makes the others more frequent. This
+    /// widens it until that no longer shows, and says whether it got there.
+    fn steady(
+        &mut self,
+        counters: &[Counter],
+        (mut model, mut leeway): (Model, f64),
+    ) -> (Model, f64, bool) {
+        let mut shares = event_shares(&model);
+        loop {
+            self.hold(counters, 2.0 * leeway);
+            let Ok(wider) = self.model() else { return (model, leeway, false) };
+            let wider_shares = event_shares(&wider);
+            let shift: f64 = shares.iter().zip(&wider_shares).map(|(a, b)| (a - b).abs()).sum();
+            if shift <= MOST_SHIFT || wider.moves().len() > MOST_STEADY_MOVES {
+                return (model, leeway, shift <= MOST_SHIFT);
+            }
+            (model, leeway, shares) = (wider, 2.0 * leeway, wider_shares);
+        }
     }
 
     fn model(&self) -> Result<Model, Error> {
@@ -111,4 +141,12 @@ impl Counter {
 
 fn allowed_events(model: &Model) -> usize {
     model.moves().map(|id| model.move_at(id).event).collect::<HashSet<_>>().len()
+}
+
+/// Each event's share of the steps that a session is expected to take.
+fn event_shares(model: &Model) -> Vec<f64> {
+    let Ok(scenarios) = Scenarios::new(model, Measure::Risk) else { return Vec::new() };
+    let frequencies = scenarios.ids().map(|node| scenarios.node(node).frequency);
+    let total = frequencies.clone().sum::<f64>().max(f64::MIN_POSITIVE);
+    frequencies.map(|frequency| frequency / total).collect()
 }

@@ -7,7 +7,7 @@ use serde_json::Value as Json;
 use super::drawing::{Place, Script};
 use super::file::Variable;
 use super::graph::{Graph, Start};
-use super::meaning::{Meaning, is_null};
+use super::meaning::{Meaning, NULL, is_null};
 use super::script;
 use crate::diagnostic::Diagnostic;
 use crate::expr::{Action, Expr, Kinds, Symbols, Value};
@@ -176,7 +176,9 @@ impl<'s> Found<'s> {
                 Diagnostic::error(format!("no action gives `{name}` a value"))
                     .with_help("assign it in its model's actions, or import with `--ignore-guards`")
             });
-            unset.or(checked.err()).and_then(|error| place.refuse_in::<()>(owner, &error));
+            unset
+                .or(checked.err().map(blame_null))
+                .and_then(|error| place.refuse_in::<()>(owner, &error));
         };
         for Located { content, place, owner, .. } in &self.guards {
             check(content, kinds.check_condition(content), *place, owner);
@@ -185,4 +187,13 @@ impl<'s> Found<'s> {
             check(&content.value, kinds.check_action(content), *place, owner);
         }
     }
+}
+
+/// The text that stands for `null` is none that the user wrote.
+fn blame_null(error: Diagnostic) -> Diagnostic {
+    if !error.message().contains(NULL) {
+        return error;
+    }
+    Diagnostic::error("`null` is understood only in a variable that holds texts")
+        .with_help("use `-1` or `false` in its place, or import with `--ignore-guards`")
 }
