@@ -25,6 +25,7 @@ pub(crate) use self::input::Input;
 pub(crate) use self::numbers::decimal;
 pub(crate) use self::row::Row;
 pub(crate) use self::text::Text;
+use self::workbook::Worksheet;
 use crate::diagnostic::{Diagnostic, Location, excerpt};
 
 /// Is given the line and the cells of each row that is not blank.
@@ -36,8 +37,7 @@ const MOST_COLUMNS: usize = 1 << 14;
 enum Layout {
     /// The separator.
     Delimited(u8),
-    /// The name of a worksheet.
-    Workbook(String),
+    Workbook(Worksheet),
 }
 
 /// A table with a header, in CSV, TSV or xlsx, gzipped or not.
@@ -58,7 +58,7 @@ impl Sheet {
         let mut warnings = Vec::new();
         let found = match input.is_workbook() {
             true => workbook::find(&input, known, &mut warnings)?
-                .map(|(name, header)| (Layout::Workbook(name), header)),
+                .map(|(sheet, header)| (Layout::Workbook(sheet), header)),
             false => delimited::find(&input, known)?
                 .map(|(separator, header)| (Layout::Delimited(separator), header)),
         };
@@ -147,7 +147,7 @@ impl Sheet {
         };
         match &self.layout {
             Layout::Delimited(separator) => delimited::read(&self.input, *separator, visit),
-            Layout::Workbook(name) => workbook::read(&self.input, name, visit),
+            Layout::Workbook(sheet) => workbook::read(&self.input, sheet, visit),
         }
     }
 }

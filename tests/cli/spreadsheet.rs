@@ -1,6 +1,11 @@
 //! `scentree import` of a tree in a spreadsheet.
 
+use std::fs::File;
+use std::io::{self, Write};
+
 use serde_json::{Value, json};
+use zip::write::SimpleFileOptions;
+use zip::{ZipArchive, ZipWriter};
 
 use crate::support::{Folder, assert_near, column};
 
@@ -28,7 +33,7 @@ fn a_sheet_as_people_save_it_gives_the_clean_model() {
     );
     let clean = imported(&folder, "clean.csv");
     let messy = b"Our tree;;\r\n\r\nUtility (EUR);Event ;Parent ID;ID;Probability [%]\r\n\
-                  1.234,5; caf\xe9 ;;1;25\r\n;;;;\r\n;b;-;2;75,0 %\r\n";
+                  1.234,5; caf\xe9 ;;1;25\r\n;;;;\r\n;b;-;2;75,0 %\r\n1.234,5;Total;;;100\r\n";
     folder.write("messy.csv", messy);
     assert_eq!(imported(&folder, "messy.csv"), clean);
     let mut workbook = rust_xlsxwriter::Workbook::new();
@@ -38,6 +43,45 @@ fn a_sheet_as_people_save_it_gives_the_clean_model() {
     sheet.write_column(3, 4, [0.25, 0.75]).unwrap().write(3, 5, 1234.5).unwrap();
     workbook.save(folder.path("tree.xlsx")).unwrap();
     assert_eq!(imported(&folder, "tree.xlsx"), clean);
+}
+
+#[test]
+fn a_merged_cell_stands_in_each_row_and_a_formula_needs_its_value() {
+    let folder = Folder::new();
+    let mut workbook = rust_xlsxwriter::Workbook::new();
+    let sheet = workbook.add_worksheet();
+    sheet.write_row(0, 0, ["id", "event", "parent", "utility"]).unwrap();
+    for column in 0..2 {
+        sheet.write_column(1, column, ["a", "b", "c", "d"]).unwrap();
+    }
+    sheet.merge_range(2, 2, 3, 2, "a", &Default::default()).unwrap();
+    sheet.write_formula(1, 3, "=2*3").unwrap().set_formula_result(1, 3, "6");
+    workbook.save(folder.path("tree.xlsx")).unwrap();
+    let nodes = &imported(&folder, "tree.xlsx")["nodes"];
+    assert_eq!(column(nodes, "parent"), json!([null, "a", "a", null]));
+    assert_eq!(nodes[0]["utility"], 6);
+
+    // As openpyxl saves a formula.
+    let mut old = ZipArchive::new(File::open(folder.path("tree.xlsx")).unwrap()).unwrap();
+    let mut new = ZipWriter::new(File::create(folder.path("bare.xlsx")).unwrap());
+    for index in 0..old.len() {
+        let part = old.by_index(index).unwrap();
+        new.start_file(part.name().unwrap().to_string(), SimpleFileOptions::default()).unwrap();
+        let text = io::read_to_string(part).unwrap().replace("</f><v>6</v>", "</f><v></v>");
+        new.write_all(text.as_bytes()).unwrap();
+    }
+    new.finish().unwrap();
+    folder.run("import bare.xlsx -o bare.yaml").exits(2).says("bare.xlsx:2:4").says("formula");
+}
+
+#[test]
+fn findings_part_at_semicolons_outside_quotes_and_never_at_commas() {
+    let folder = |findings| {
+        Folder::with("tree.tsv", &format!("id\tparent\tevent\tfindings\na\t\ta\t{findings}"))
+    };
+    let nodes = &imported(&folder(r#"s = "a;b"; at = noon, 12:00"#), "tree.tsv")["nodes"];
+    assert_eq!(nodes[0]["findings"], json!({"s": "a;b", "at": "noon, 12:00"}));
+    folder("pin = 1, sum = 50").run("import tree.tsv -o m.yaml").exits(2).says("one or several");
 }
 
 #[test]

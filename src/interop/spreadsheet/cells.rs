@@ -207,18 +207,30 @@ fn solutions(text: &str) -> Value {
 /// A pair on each line or between semicolons. Commas are left to the values.
 fn findings(row: Row, column: usize) -> Result<Value, Diagnostic> {
     let finding = |pair: &str| {
-        let (name, value) = pair.split_once(['=', ':']).ok_or_else(|| {
-            let message = format!("the finding `{}` has no value", excerpt(pair.trim(), 40));
-            row.error(column, message).with_help("write `name = value; name = value`")
-        })?;
-        let value = serde_json::from_str(value).unwrap_or_else(|_| Value::from(value.trim()));
+        let refuse = |fault: &str| {
+            let message = format!("the finding `{}` {fault}", excerpt(pair.trim(), 40));
+            let help = "write `name = value; name = \"any text\"`";
+            row.error(column, message).with_help(help)
+        };
+        let (name, value) = pair.split_once(['=', ':']).ok_or_else(|| refuse("has no value"))?;
+        let sign = &pair[name.len()..=name.len()];
+        let value = match serde_json::from_str(value) {
+            Ok(value) => value,
+            Err(_) if value.split(',').skip(1).any(|rest| rest.contains(sign)) => {
+                return Err(refuse("could be one or several"));
+            }
+            Err(_) => Value::from(value.trim()),
+        };
         Ok((name.trim().to_owned(), value))
     };
-    row.text(column)
-        .split([';', '\n'])
-        .filter(|pair| !pair.trim().is_empty())
-        .map(finding)
-        .collect()
+    let text = row.text(column);
+    // A lone quote is an inch, and opens no text.
+    let (has_texts, mut is_quoted) = (text.matches('"').count().is_multiple_of(2), false);
+    let is_between = |sign: char| {
+        is_quoted ^= has_texts && sign == '"';
+        !is_quoted && matches!(sign, ';' | '\n')
+    };
+    text.split(is_between).filter(|pair| !pair.trim().is_empty()).map(finding).collect()
 }
 
 fn yaml(row: Row, column: usize, text: &str) -> Result<Value, Diagnostic> {

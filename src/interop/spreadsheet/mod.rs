@@ -14,7 +14,7 @@ use serde_json::{Map, Value};
 use self::cells::Columns;
 use self::draft::Node;
 use crate::diagnostic::{Diagnostic, Error, counted};
-use crate::sheet::Sheet;
+use crate::sheet::{Sheet, is_same_name};
 
 const MOST_ERRORS: usize = 20;
 const MOST_ROWS: usize = 1 << 20;
@@ -59,6 +59,7 @@ pub(crate) fn load(path: &Path) -> Result<Tree, Error> {
     if !errors.is_empty() {
         return Err(Error::new(errors));
     }
+    nodes.pop_if(|node| is_total(&node.keys));
     draft::mend_parents(&mut nodes);
     let root = draft::take_root(&mut nodes);
     if nodes.is_empty() {
@@ -72,4 +73,12 @@ pub(crate) fn load(path: &Path) -> Result<Tree, Error> {
         nodes: nodes.into_iter().map(|node| node.keys).collect(),
         warnings,
     })
+}
+
+/// A last row that sums the columns up. An event of that name has both an id and a name.
+fn is_total(keys: &Map<String, Value>) -> bool {
+    let mut labels = ["id", "parent", "event"].iter().filter_map(|key| keys.get(*key)?.as_str());
+    let is_sum =
+        |label| ["total", "totals", "grand total", "sum"].iter().any(|it| is_same_name(label, it));
+    labels.next().is_some_and(is_sum) && labels.next().is_none()
 }
