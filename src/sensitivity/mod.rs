@@ -87,12 +87,15 @@ impl Sensitivity {
     }
 }
 
-/// As many as take about a second, by the model's size and not by the clock, so that the result
-/// can be repeated.
+/// As many as take about a second, but 100 unless those would take over five. It goes by the
+/// model's size and not by the clock, so that the result can be repeated.
 fn affordable_draws(scores: &Scores) -> usize {
+    const WORK_A_SECOND: usize = 400_000_000;
     let scenarios = &scores.scenarios;
     let passes = if scenarios.is_tree() { 100 } else { scenarios.model.limits.horizon as usize };
-    (400_000_000 / (scenarios.len() * passes).max(1)).clamp(100, 1000)
+    let work = scenarios.walkable().ids().len().saturating_mul(passes).max(1);
+    let a_second = WORK_A_SECOND / work;
+    a_second.clamp(100, 1000).min((5 * a_second).max(20))
 }
 
 impl Range {

@@ -42,7 +42,8 @@ impl Replans {
     ) -> Self {
         let scenarios = &planned.scores.scenarios;
         let most = if scenarios.is_tree() { MOST_TREE_NODES } else { MOST_EVENTS };
-        let solver = if scenarios.len() > most { Solver::Greedy } else { request.solver };
+        let solver =
+            if scenarios.walkable().ids().len() > most { Solver::Greedy } else { request.solver };
         let request = request.clone().solver(solver);
         let replan = |model: &mut _, &draw: &usize| -> Option<HashSet<u64>> {
             guesses.draw(model, &mut doubt.random(draw));
