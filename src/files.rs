@@ -11,7 +11,12 @@ const MOST_BYTES: u64 = 512 << 20;
 
 /// Reads a file saved as UTF-8, UTF-16 or Windows-1252, with or without a byte-order mark.
 pub(crate) fn read_text(path: &Path) -> io::Result<String> {
-    let too_large = || invalid(format!("it is larger than {} MiB", MOST_BYTES >> 20));
+    let too_large = || {
+        let most = MOST_BYTES >> 20;
+        invalid(format!(
+            "it is larger than {most} MiB; split it, or write JSON without indentation"
+        ))
+    };
     let file = File::open(path)?;
     let size = file.metadata()?.len();
     if size > MOST_BYTES {
@@ -94,6 +99,13 @@ pub(crate) fn write_atomically(
     buffered.into_inner()?.sync_all()?;
     draft.persist(&path)?;
     Ok(())
+}
+
+/// Waits until no other scentree is between reading and rewriting `path`, and keeps them waiting
+/// until the result is dropped. The lock is on the folder, since a write replaces the file. Where
+/// folders cannot be locked, nobody waits.
+pub(crate) fn take_turn(path: &Path) -> Option<File> {
+    File::open(folder_of(path)).ok().filter(|folder| folder.lock().is_ok())
 }
 
 /// The folder that holds `path`; `.` for a bare file name.

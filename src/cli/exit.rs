@@ -51,6 +51,16 @@ impl From<PlanError> for Failure {
     }
 }
 
+/// Prints what clap has in place of a command: the help, the version or a usage error.
+pub(super) fn instead(message: clap::Error) -> Outcome {
+    let printed = message.print();
+    if message.use_stderr() {
+        return Ok(Exit::BadInput);
+    }
+    console::to_stdout(|_| printed)?;
+    Ok(Exit::Done)
+}
+
 /// Holds a confidence against `--fail-under`.
 pub(super) fn gate(confidence: f64, fail_under: Option<f64>) -> Exit {
     let Some(least) = fail_under.filter(|least| confidence < least - TOLERANCE) else {

@@ -47,7 +47,7 @@ pub(super) fn man(args: &ManArgs, command: Command) -> Outcome {
     let mut command = command.disable_help_subcommand(true);
     command.build();
     let Some(folder) = &args.output else {
-        console::to_stdout(|out| Man::new(command).render(out))?;
+        console::to_stdout(|out| page(command).render(out))?;
         return Ok(Exit::Done);
     };
     let unmade = |error: io::Error| {
@@ -60,8 +60,12 @@ pub(super) fn man(args: &ManArgs, command: Command) -> Outcome {
     Ok(Exit::Done)
 }
 
+fn page(command: Command) -> Man {
+    Man::new(command).source(concat!("scentree ", env!("CARGO_PKG_VERSION")))
+}
+
 fn save_pages(command: &Command, folder: &Path) -> Result<usize, Error> {
-    let page = Man::new(command.clone());
+    let page = page(command.clone());
     format::save_with(&folder.join(page.get_filename()), |out| page.render(out))?;
     command.get_subcommands().try_fold(1, |count, below| Ok(count + save_pages(below, folder)?))
 }

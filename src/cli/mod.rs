@@ -103,9 +103,11 @@ impl Command {
 
 /// The `scentree` binary. It is not part of the library's API.
 pub fn main() -> ExitCode {
-    let Cli { command, quiet } = Cli::parse();
-    console::set_quiet(quiet);
-    let exit = command.execute().unwrap_or_else(|failure| {
+    let outcome = Cli::try_parse().map_or_else(exit::instead, |Cli { command, quiet }| {
+        console::set_quiet(quiet);
+        command.execute()
+    });
+    let exit = outcome.unwrap_or_else(|failure| {
         console::tell(&failure.message);
         failure.exit
     });

@@ -68,7 +68,7 @@ impl Destination<'_> {
         }
         const HELP: &str = "choose another name, or replace it with `--force`";
         match inputs.into_iter().any(|input| files::same_file(input, path)) {
-            true => refuse("it is an input of this command".into(), HELP),
+            true => refuse("it is an input of this command".into(), "choose another name"),
             false if replaceable(path) => Ok(()),
             false => refuse(otherwise.into(), HELP),
         }

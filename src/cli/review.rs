@@ -8,12 +8,12 @@ use super::exit::{Exit, Outcome};
 use super::kind::Loaded;
 use super::output::Destination;
 use crate::diagnostic::{Diagnostic, Error, counted, did_you_mean};
-use crate::format;
 use crate::report::ReviewReport;
 use crate::review::{Decision, Reviews, SignOff};
 use crate::score::TOLERANCE;
 use crate::suite::{Case, Suite};
 use crate::table::percent;
+use crate::{files, format};
 
 /// One sitting's worth; the rest are listed by id.
 const MOST_SHOWN: usize = 20;
@@ -63,12 +63,14 @@ pub(super) struct Args {
 pub(super) fn execute(args: &Args) -> Outcome {
     let suite = Loaded::suite(&args.suite)?;
     let path = args.review.clone().unwrap_or_else(|| Reviews::path_beside(&args.suite));
-    let mut reviews = Reviews::load(&path)?;
     let mut listed = find(&suite, &args.case)?;
     let decides = args.accept_all || !args.accept.is_empty() || !args.reject.is_empty();
+    let turn = decides.then(|| files::take_turn(&path));
+    let mut reviews = Reviews::load(&path)?;
     if decides {
         args.decide(&suite, &mut reviews, &path)?;
     }
+    drop(turn);
     if listed.is_empty() {
         listed
             .extend(suite.cases.iter().filter(|case| reviews.sign_off(case) != SignOff::Accepted));
@@ -104,7 +106,7 @@ impl Args {
                 && !self.reject.contains(&case.id)
         };
         accepted.extend(suite.cases.iter().filter(|_| self.accept_all).filter(waits));
-        let is_plain = |path: &Path| !reviews.has_comments_in(path);
+        let is_plain = |path: &Path| !format::has_comments(path, reviews);
         let otherwise = "its comments would be lost; move them into `note`s";
         Destination { path, force: self.force }.check([&*self.suite], is_plain, otherwise)?;
         let count = accepted.len() + rejected.len();

@@ -39,14 +39,22 @@ impl Results {
     /// # Errors
     /// If the file cannot be written; an older file is then left whole.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
-        let file = ResultsFile {
+        format::save(path.as_ref(), &self.file())
+    }
+
+    /// Whether the file that these were loaded from has comments.
+    pub(crate) fn has_comments_in(&self, path: &Path) -> bool {
+        format::has_comments(path, &self.file())
+    }
+
+    fn file(&self) -> ResultsFile<'_> {
+        ResultsFile {
             started: humantime::format_rfc3339_micros(self.started).to_string(),
             setup: self.setup,
             shard: self.shard.map(|shard| shard.to_string()),
             not_run: (self.not_run > 0).then_some(self.not_run),
             cases: &self.cases,
-        };
-        format::save(path.as_ref(), &file)
+        }
     }
 
     pub(crate) fn from_document(document: Document, path: &Path) -> Result<Self, Error> {
@@ -137,7 +145,12 @@ fn read_verdict(node: Node, verdict: Option<Node>, owner: &str) -> Option<Verdic
 }
 
 fn read_quality(precision: Option<Node>, recall: Option<Node>) -> Option<Quality> {
-    let [precision, recall] = [precision, recall].map(|node| node.and_then(Node::float));
+    let share = |node: Node| match node.float()? {
+        // A weighted mean can end a rounding error above 1.
+        share @ 0.0..1.000_001 => Some(share),
+        _ => node.mismatch("from 0 to 1", "run the cases again"),
+    };
+    let [precision, recall] = [precision, recall].map(|node| node.and_then(share));
     Some(Quality { precision: precision?, recall: recall? })
 }
 

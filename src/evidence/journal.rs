@@ -30,7 +30,7 @@ impl Journal {
             file.write_all(heading(results).as_bytes())?;
             Ok(Self { file, results: path.to_owned() })
         };
-        start().map_err(|error| failure("write", path, &error))
+        start().map_err(|error| failure("write", &beside(path), &error))
     }
 
     pub fn append(&mut self, case: &CaseResult) -> Result<(), Error> {
@@ -39,15 +39,31 @@ impl Journal {
             line.push(b'\n');
             self.file.write_all(&line)
         };
-        write().map_err(|error| failure("write", &self.results, &error))
+        write().map_err(|error| failure("write", &beside(&self.results), &error))
     }
 
-    /// Writes the final results, and only then removes the journal.
-    pub fn close(self, results: &Results) -> Result<(), Error> {
-        results.save(&self.results)?;
+    /// Writes the final results to `path`, and only then removes what they supersede.
+    pub fn close(self, results: &Results, path: &Path) -> Result<(), Error> {
+        results.save(path)?;
+        if path == self.results {
+            drop(self.file);
+        } else {
+            self.discard()?;
+        }
+        remove(&beside(path))
+    }
+
+    /// Removes the journal, and the results that it continues.
+    pub fn discard(self) -> Result<(), Error> {
         drop(self.file);
-        fs::remove_file(beside(&self.results))
-            .map_err(|error| failure("remove", &self.results, &error))
+        remove(&self.results).and_then(|()| remove(&beside(&self.results)))
+    }
+}
+
+fn remove(path: &Path) -> Result<(), Error> {
+    match fs::remove_file(path) {
+        Err(error) if error.kind() != ErrorKind::NotFound => Err(failure("remove", path, &error)),
+        _ => Ok(()),
     }
 }
 
@@ -55,7 +71,7 @@ impl Journal {
 pub(super) fn replay(path: &Path, results: &mut Results) -> Result<(), Error> {
     let bytes = match fs::read(beside(path)) {
         Err(error) if error.kind() == ErrorKind::NotFound => return Ok(()),
-        read => read.map_err(|error| failure("read", path, &error))?,
+        read => read.map_err(|error| failure("read", &beside(path), &error))?,
     };
     // Another heading is that of an older run.
     let Some(lines) = bytes.strip_prefix(heading(results).as_bytes()) else { return Ok(()) };
@@ -96,7 +112,7 @@ fn beside(results: &Path) -> PathBuf {
     path.into()
 }
 
-fn failure(verb: &str, results: &Path, error: &io::Error) -> Error {
-    let (path, cause) = (beside(results), files::cause(error));
+fn failure(verb: &str, path: &Path, error: &io::Error) -> Error {
+    let cause = files::cause(error);
     Diagnostic::error(format!("cannot {verb} {}: {cause}", path.display())).into()
 }

@@ -112,6 +112,10 @@ impl Document {
         &self.text[item.span()]
     }
 
+    pub(super) fn source_from(&self, item: &Item) -> &str {
+        self.text.get(item.at as usize..).unwrap_or_default()
+    }
+
     pub(super) fn children(&self, item: &Item) -> &[Item] {
         &self.items[item.span()]
     }

@@ -16,4 +16,6 @@ mod yaml;
 
 pub(crate) use document::{Document, Syntax};
 pub(crate) use node::Node;
-pub(crate) use write::{VERSION, is_written_as, save, save_text, save_with, write};
+pub(crate) use write::{
+    VERSION, has_comments, is_written_as, rendered, save, save_bytes, save_text, save_with, write,
+};

@@ -94,6 +94,10 @@ impl<'d> Node<'d> {
         self.item.kind == Kind::Number
     }
 
+    pub fn is_quoted(self) -> bool {
+        self.item.is_scalar() && self.document.source_from(self.item).starts_with(['"', '\''])
+    }
+
     /// A scalar as written, without the spaces around it. Reports nothing.
     pub fn scalar(self) -> Option<&'d str> {
         self.item.is_scalar().then(|| self.document.text(self.item).trim())

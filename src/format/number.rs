@@ -13,6 +13,7 @@ pub(crate) enum NumberError {
     NotFinite,
     AmbiguousComma,
     TooLarge,
+    TooLong,
     TooSmall,
     Negative,
     AboveOne,
@@ -25,6 +26,7 @@ impl NumberError {
             Self::NotFinite => "write a finite number",
             Self::AmbiguousComma => "write it with a decimal point, or without the comma",
             Self::TooLarge => "use a larger unit, so that it is at most 1e18",
+            Self::TooLong => "put it in quotes, to send it as a text",
             Self::TooSmall => "write 0, or a number of at least 1e-22",
             Self::Negative => "write 0 or more",
             Self::AboveOne => "write a number from 0 to 1, or a percentage with its `%`",
@@ -39,6 +41,7 @@ impl fmt::Display for NumberError {
             Self::NotFinite => "is not finite",
             Self::AmbiguousComma => "could have a decimal comma or a thousands separator",
             Self::TooLarge => "is too large",
+            Self::TooLong => "has more digits than a number keeps",
             Self::TooSmall => "is too small to keep",
             Self::Negative => "is negative",
             Self::AboveOne => "is more than 100%",
@@ -150,7 +153,7 @@ pub(super) fn json(text: &str) -> Result<serde_json::Number, NumberError> {
     }
     if text.trim_start_matches('-').bytes().all(|byte| byte.is_ascii_digit()) {
         // As a float it would reach the system with other digits.
-        return Err(NumberError::TooLarge);
+        return Err(NumberError::TooLong);
     }
     serde_json::Number::from_f64(float(text)?).ok_or(NumberError::NotFinite)
 }

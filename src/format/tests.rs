@@ -68,6 +68,7 @@ fn deep_nesting_is_refused_and_points_to_the_flat_form() {
         (Syntax::Yaml, "[".repeat(500_000)),
         (Syntax::Yaml, "[\"]\", ".repeat(500_000)),
         (Syntax::Yaml, "{events: [".repeat(70) + &"]}".repeat(70)),
+        (Syntax::Yaml, "- ".repeat(5_000_000)),
         (Syntax::Json, "[".repeat(500_000)),
     ] {
         assert!(only_error(syntax, &text).help().unwrap().contains("flat form"));

@@ -42,14 +42,39 @@ pub(crate) fn write<T: Serialize>(
 
 /// Whether `text` is just what writing `content` gives, with either kind of line end.
 pub(crate) fn is_written_as(content: &impl Serialize, text: &str, syntax: Syntax) -> bool {
-    let mut written = Vec::new();
-    write(&mut written, content, syntax).is_ok() && text.replace("\r\n", "\n").as_bytes() == written
+    let written = rendered(|out| write(out, content, syntax));
+    written.is_ok_and(|written| text.replace("\r\n", "\n").as_bytes() == written)
+}
+
+/// Whether the file that `content` was read from has comments, which saving it would drop.
+pub(crate) fn has_comments(path: &Path, content: &impl Serialize) -> bool {
+    let signs = |bytes: &[u8]| bytes.iter().filter(|&&byte| byte == b'#').count();
+    let is_yaml = Syntax::of(path) != Some(Syntax::Json);
+    let text = is_yaml.then(|| files::read_text(path).ok()).flatten().unwrap_or_default();
+    let written = || rendered(|out| write(out, content, Syntax::Json));
+    text.contains('#') && written().is_ok_and(|written| signs(text.as_bytes()) > signs(&written))
 }
 
 /// Writes a file atomically, in the syntax that its extension names.
 pub(crate) fn save<T: Serialize>(path: &Path, content: &T) -> Result<(), Error> {
-    let syntax = Syntax::for_writing(path)?;
-    save_with(path, |out| write(out, content, syntax))
+    match Syntax::for_writing(path)? {
+        Syntax::Json => save_with(path, |out| write(out, content, Syntax::Json)),
+        Syntax::Yaml => save_bytes(path, rendered(|out| write(out, content, Syntax::Yaml))),
+    }
+}
+
+/// What `write` produces. Slow work is done so, before there is a temporary file for Ctrl-C to
+/// leave behind.
+pub(crate) fn rendered(
+    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    write(&mut bytes).map(|()| bytes)
+}
+
+/// Writes a file atomically, unless its content could not be made.
+pub(crate) fn save_bytes(path: &Path, bytes: io::Result<Vec<u8>>) -> Result<(), Error> {
+    save_with(path, |out| out.write_all(&bytes?))
 }
 
 /// Writes a text atomically, as it is.

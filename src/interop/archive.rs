@@ -38,7 +38,7 @@ pub(super) fn entries(
 fn unzip(bytes: Vec<u8>, label: &str, wanted: impl Fn(&str) -> bool) -> io::Result<Vec<Entry>> {
     let mut archive = ZipArchive::new(Cursor::new(bytes))?;
     if archive.len() > MOST_ENTRIES {
-        return Err(io::Error::other(format!("it holds more than {MOST_ENTRIES} files")));
+        return Err(io::Error::other(format!("it holds more than {MOST_ENTRIES} files; split it")));
     }
     let (mut entries, mut left) = (Vec::new(), MOST_BYTES);
     for index in 0..archive.len() {

@@ -70,12 +70,9 @@ impl FileKind {
         path: &Path,
         write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
     ) -> Result<(), Error> {
-        format::save_with(path, |out| {
-            let mut bytes = Vec::new();
-            write(&mut bytes)?;
-            let comment = if self == Self::Dot { seal::SLASHES } else { seal::MARKUP };
-            out.write_all(sealed(comment, &String::from_utf8_lossy(&bytes)).as_bytes())
-        })
+        let comment = if self == Self::Dot { seal::SLASHES } else { seal::MARKUP };
+        let seal = |bytes: Vec<u8>| sealed(comment, &String::from_utf8_lossy(&bytes)).into_bytes();
+        format::save_bytes(path, format::rendered(write).map(seal))
     }
 
     /// For one of [`Self::REPORTS`].

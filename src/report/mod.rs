@@ -30,7 +30,7 @@ pub(crate) use overview::{Medium, Overview};
 pub(crate) use page::{Format, Report, write};
 pub(crate) use plan::PlanReport;
 pub(crate) use review::ReviewReport;
-pub(crate) use run::{RunReport, junit};
+pub(crate) use run::{RunReport, is_own_junit, junit};
 pub(crate) use score::ScoreReport;
 pub(crate) use sensitivity::{Trust, WithTrust};
 pub(crate) use terminal::printable;

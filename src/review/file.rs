@@ -4,8 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::{Decision, Review, Reviews};
 use crate::diagnostic::Error;
-use crate::files;
-use crate::format::{self, Document, Node, Syntax};
+use crate::format::{Document, Node};
 use crate::script::Fingerprint;
 
 const DECISIONS: [(&str, Decision); 2] =
@@ -29,14 +28,6 @@ impl Reviews {
     pub fn from_document(document: Document) -> Result<Self, Error> {
         let reviews = read(document.root());
         Ok(document.finish(reviews)?.0)
-    }
-
-    /// Whether the file that these were loaded from has comments, which saving would drop.
-    pub fn has_comments_in(&self, path: &Path) -> bool {
-        let signs = |bytes: &[u8]| bytes.iter().filter(|&&byte| byte == b'#').count();
-        let mut written = Vec::new();
-        format::write(&mut written, self, Syntax::Json).is_ok()
-            && files::read_text(path).is_ok_and(|text| signs(text.as_bytes()) > signs(&written))
     }
 }
 

@@ -6,6 +6,7 @@ use super::breakpoint::Stop;
 use super::runner::Runner;
 use super::system::{Reply, Request, System, SystemError};
 use super::trace::Traces;
+use crate::diagnostic::excerpt;
 use crate::evidence::{Answer, CaseResult, StepResult, Verdict};
 use crate::suite::Case;
 
@@ -105,9 +106,9 @@ impl Runner<'_> {
             let reply = reply.derived(result.step.script.expect.as_ref());
             (result.verdict, result.quality) = self.judging.judge(&result.step.script, &reply);
             traces.iter_mut().for_each(|traces| traces.add(&result, &reply));
-            if result.verdict == Verdict::Failed
-                || self.keeps_answers && result.verdict == Verdict::Unchecked
-            {
+            if result.verdict == Verdict::Failed {
+                result.got = Some(Box::new(abridged(reply.answer())));
+            } else if self.keeps_answers && result.verdict == Verdict::Unchecked {
                 result.got = Some(Box::new(reply.answer()));
             }
             results.push(result);
@@ -118,6 +119,13 @@ impl Runner<'_> {
         }
         Ok(())
     }
+}
+
+/// Whole, a few long replies would make results too large to be read again.
+fn abridged(answer: Answer) -> Answer {
+    const MOST_CHARS: usize = 10_000;
+    let cut = |text: Option<String>| text.map(|text| excerpt(&text, MOST_CHARS));
+    Answer { output: cut(answer.output), error: cut(answer.error), ..answer }
 }
 
 /// Resets a system, which must agree.

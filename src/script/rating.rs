@@ -9,6 +9,7 @@ use serde_json::Value;
 
 use super::question::json_number;
 use crate::format::Node;
+use crate::format::number::{self, NumberError};
 
 /// The states that scentree gives a meaning, from the weakest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -114,6 +115,7 @@ impl Rating {
             Some(text) if node.is_number() => {
                 text.parse::<i32>().ok().map(f64::from).or_else(|| node.float()).map(Self::scored)
             }
+            Some(text) if is_numeral(text) && !node.is_quoted() => node.float().map(Self::scored),
             Some(state) if !state.is_empty() && !node.is_null() => Some(Self::named(state)),
             _ => node.mismatch("a rating", HELP),
         }
@@ -135,6 +137,11 @@ impl Rating {
     }
 }
 
+/// Whether a person would take this for a number, as YAML does not take `30,5` or `NaN`.
+fn is_numeral(text: &str) -> bool {
+    State::named(text).is_none() && number::float(text) != Err(NumberError::Malformed)
+}
+
 impl fmt::Display for Rating {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match (&self.state, self.score) {
@@ -154,12 +161,12 @@ pub(super) struct Written<'a>(pub &'a Rating);
 impl Serialize for Written<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         match (&self.0.state, self.0.score) {
-            (Some(state), None) => state.serialize(serializer),
+            (Some(state), None) if !is_numeral(state) => state.serialize(serializer),
             (None, score) => score.map(json_number).serialize(serializer),
-            (Some(state), Some(score)) => {
-                let mut map = serializer.serialize_map(Some(2))?;
+            (Some(state), score) => {
+                let mut map = serializer.serialize_map(None)?;
                 map.serialize_entry("state", state)?;
-                map.serialize_entry("score", &json_number(score))?;
+                score.iter().try_for_each(|&it| map.serialize_entry("score", &json_number(it)))?;
                 map.end()
             }
         }

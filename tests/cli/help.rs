@@ -29,3 +29,11 @@ fn quiet_leaves_results_warnings_and_errors() {
     folder.edit("model.yaml", "probability: 0.25", "probability: 0.26");
     folder.run("score model.yaml -q").exits(0).says("warning: ");
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn help_that_cannot_be_printed_is_an_error() {
+    let full = std::fs::File::create("/dev/full").unwrap();
+    let ran = Folder::new().command("--help", &[]).stdout(full).output().unwrap();
+    crate::support::Ran::from(ran).exits(2).says("the disk is full");
+}

@@ -52,3 +52,11 @@ fn a_rule_base_that_is_there_is_never_replaced() {
     assert!(!folder.run("init --force").exits(0).err.contains("stand-in"));
     assert_eq!(folder.read("rules.yaml"), "mine");
 }
+
+#[test]
+fn the_suggested_commands_quote_their_paths() {
+    Folder::new()
+        .run_with("init", &["my model.yaml"])
+        .exits(0)
+        .says("plan 'my model.yaml' --target");
+}

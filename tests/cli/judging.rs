@@ -68,6 +68,27 @@ fn a_suites_own_table_holds_unless_a_flag_overrides_it() {
 }
 
 #[test]
+fn what_looks_like_a_score_is_one_unless_it_is_quoted() {
+    let suite = |said: &str, expected: &str| {
+        format!(
+            "cases:\n- steps:\n  - findings: {{say: {{a: {said}}}}}\n    expect:\n      a: {expected}"
+        )
+    };
+    assert_eq!(measured(&suite("30.5", "30,5"), "")["passed"], 1);
+    assert_eq!(measured(&suite("'30,5'", "'30,5'"), "")["passed"], 1);
+    for expected in ["NaN", "1e999", "1,500"] {
+        Folder::with("s.yaml", &suite("1", expected))
+            .run("check s.yaml")
+            .exits(2)
+            .says("s.yaml:5:10");
+    }
+    let folder = Folder::with("s.yaml", "cases: [{steps: [{findings: {say: {a: 'NaN'}}}]}]");
+    for flag in ["--record", ""] {
+        folder.run_with(&format!("run s.yaml {flag} --url"), &[&parrot().url]).exits(0);
+    }
+}
+
+#[test]
 fn a_misspelt_state_in_a_table_is_pointed_out() {
     let warnings = |state: &str| {
         let row = format!("{{derived: {state}, expected: established, similarity: 0.5}}");

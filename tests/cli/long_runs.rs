@@ -44,6 +44,52 @@ fn a_killed_run_keeps_its_finished_cases_and_resumes_after_them() {
 }
 
 #[test]
+fn earlier_results_outlast_a_run_that_is_killed_stopped_or_never_starts() {
+    let (folder, words) = (small(), "run model.yaml -o r.json --cmd");
+    folder.run_with(words, &[ECHO]).exits(0);
+    let whole = folder.read("r.json");
+    folder.run_with(words, &["kill -INT $PPID; sleep 20"]).exits(3).says("r.json is as it was");
+    assert!(!folder.path("r.unfinished.json").exists());
+    assert_eq!(folder.run_with(words, &[&system("e", "kill -9 $PPID")]).code, None);
+    assert_eq!(folder.read("r.json"), whole);
+    assert_near(&folder.json("status model.yaml --results r.unfinished.json")["confidence"], 0.75);
+
+    let resumed = "run model.yaml -o r.json --resume --cmd";
+    folder.run_with(resumed, &[ECHO]).exits(0).says("after 2 finished cases").prints("4 passed");
+    for name in ["r.unfinished.json", "r.unfinished.json.journal", "r.json.journal", "r.1.json"] {
+        assert!(!folder.path(name).exists(), "{name}");
+    }
+    let whole = folder.read("r.json");
+    folder.run_with(words, &["no-such-program"]).exits(3).says("is kept as r.1.json");
+    assert_eq!(folder.read("r.1.json"), whole);
+}
+
+#[test]
+fn a_run_replaces_neither_comments_nor_another_tools_report() {
+    let folder = small();
+    let run = |flags| folder.run_with(&format!("run model.yaml {flags} --cmd"), &[ECHO]);
+    run("-o r.yaml").exits(0);
+    folder.write("r.yaml", folder.read("r.yaml") + "# as released\n");
+    run("-o r.yaml").exits(2).says("it has comments");
+    folder.write("r.xml", r#"<testsuites><testsuite name="pytest"/></testsuites>"#);
+    run("--junit-out r.xml").exits(2).says("`--force`");
+}
+
+#[test]
+fn a_long_reply_is_judged_whole_and_stored_in_part() {
+    let suite = "cases: [{steps: [{output: {contains: end}}, {output: {contains: other}}]}]";
+    let folder = Folder::with("s.yaml", suite);
+    folder.write("reply", json!({"output": "x".repeat(50_000) + "end"}).to_string() + "\n");
+    folder
+        .run_with("run s.yaml -o r.json --cmd", &["while read line; do cat reply; done"])
+        .exits(1);
+    let steps =
+        &serde_json::from_str::<Value>(&folder.read("r.json")).unwrap()["cases"][0]["steps"];
+    assert_eq!(column(steps, "verdict"), json!(["passed", "failed"]));
+    assert_eq!(steps[1]["got"]["output"], "x".repeat(10_000) + "…");
+}
+
+#[test]
 fn shards_are_one_run_so_a_pass_in_one_hides_no_failure_in_another() {
     let folder = small();
     // `a` fails the first time only. Its two cases are the dearest, so they are in different shards.

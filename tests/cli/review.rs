@@ -109,3 +109,17 @@ fn a_rejection_outlasts_an_edit_until_the_case_is_accepted_by_name() {
     let row = "dry,edited,Ann,why,1. fuel = low (expect tank: established)";
     folder.run("review suite.yaml --format csv").prints(row);
 }
+
+#[test]
+#[cfg(unix)]
+fn decisions_made_at_once_are_all_kept() {
+    let folder = Folder::with("s.yaml", &format!("cases:{}", "\n- steps: [{event: a}]".repeat(8)));
+    std::thread::scope(|scope| {
+        for case in 1..=8 {
+            let folder = &folder;
+            scope
+                .spawn(move || folder.run(&format!("review s.yaml --accept case-{case}")).exits(0));
+        }
+    });
+    assert_eq!(folder.json("review s.yaml")["accepted"], 8);
+}

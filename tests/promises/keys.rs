@@ -19,7 +19,7 @@ const REPORTS: &[(&str, &str)] = &[
     ("status", "status examples/existing/model.yaml --junit examples/existing/junit.xml --log examples/logs/january.csv"),
     ("review", "review suite.yaml"),
     ("learn", "learn examples/logs/january.csv --holdout 20% -o new.yaml"),
-    ("learn", "learn examples/logs/february.csv --update learned.yaml"),
+    ("learn", "learn examples/logs/february.csv --update new.yaml"),
     ("analyze", "analyze examples/robustness/cases.yaml --rules examples/robustness/tree.yaml"),
     ("torture", "torture examples/robustness/cases.yaml --rules examples/robustness/tree.yaml --against examples/robustness/scores.yaml"),
     ("goals verify", "goals verify examples/goals/atm/atm.xml examples/goals/atm/sessions.csv"),

@@ -1,6 +1,6 @@
 //! `scentree init`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::console;
 use super::exit::{Exit, Outcome};
@@ -42,7 +42,7 @@ pub(super) fn execute(args: &Args) -> Outcome {
         format::save_text(&rules, STAND_IN)?;
     }
     let has_stand_in = files::read_text(&rules).is_ok_and(|text| text == STAND_IN);
-    let (path, rules) = (path.display(), rules.display());
+    let (path, rules) = (quoted(path), quoted(&rules));
     console::note(match has_stand_in {
         true => format!(
             "Wrote {path}, with {rules} as a stand-in for your system. Try:
@@ -53,4 +53,10 @@ pub(super) fn execute(args: &Args) -> Outcome {
         false => format!("Wrote {path}. Edit it, then try:\n  scentree plan {path} --target 80%"),
     });
     Ok(Exit::Done)
+}
+
+/// A path as it can be pasted into a shell.
+fn quoted(path: &Path) -> String {
+    let path = path.to_string_lossy();
+    shlex::try_quote(&path).map_or_else(|_| path.to_string(), String::from)
 }

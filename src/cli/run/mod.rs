@@ -5,6 +5,7 @@ mod doubts;
 mod input;
 mod outputs;
 mod progress;
+mod results;
 mod selection;
 
 use std::path::PathBuf;
@@ -15,6 +16,7 @@ use foldhash::HashSet;
 use self::breaks::BreakArgs;
 use self::outputs::OutputArgs;
 use self::progress::Progress;
+use self::results::ResultsFile;
 use self::selection::SelectionArgs;
 use super::args::{FormatArg, MeasureArg, share};
 use super::console;
@@ -193,24 +195,25 @@ fn run(
     let mut trials = selection.trials(&cases);
     let setup =
         || Fingerprint::of_json(&(&all, &runner.judging, selection.repeat, runner.keeps_answers));
-    let setup = outputs.output.as_ref().map(|_| args.traces.within(setup()));
-    let results = outputs.resumed(Results {
-        setup,
-        shard: selection.shard,
-        ..Results::starting_now(trials.len())
-    })?;
+    let file = outputs.results();
+    let setup = file.as_ref().map(|_| args.traces.within(setup()));
+    let mut results =
+        Results { setup, shard: selection.shard, ..Results::starting_now(trials.len()) };
+    if let Some(file) = &file {
+        results = file.resumed(results)?;
+    }
     let finished: HashSet<_> =
         results.cases.iter().map(|case| (case.id.clone(), case.repeat)).collect();
     trials.retain(|trial| !finished.contains(&(trial.case.id.clone(), trial.repeat)));
 
     let systems = (0..selection.jobs.min(trials.len())).map(|_| attached.system(reads_traces));
     let systems = systems.collect::<Result<_, _>>()?;
-    outputs.keep_older(&cases)?;
     attached.watch_for_interrupts()?;
     let results = Results { not_run: trials.len(), ..results };
-    let mut progress = Progress::start(results, outputs.output.as_deref(), model)?;
+    let mut progress = Progress::start(results, file.as_ref().map(ResultsFile::draft), model)?;
     let ending = runner.run(&trials, systems, &mut progress);
-    let (results, saved) = progress.finish(&cases);
+    let (results, journal) = progress.finish(&cases);
+    let saved = file.zip(journal).map_or(Ok(()), |(file, journal)| file.close(journal, &results));
     let saved = saved.and(write_junit(args, suite, &cases, &results));
     Ok(match ending {
         Ok(stop) => Ran { results, stop, saved },

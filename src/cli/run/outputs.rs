@@ -2,16 +2,16 @@
 
 use std::path::{Path, PathBuf};
 
-use foldhash::HashSet;
-
+use super::results::ResultsFile;
 use crate::cli::console;
-use crate::cli::output::{Destination, all_distinct, holds, set_aside};
+use crate::cli::output::{Destination, all_distinct};
 use crate::diagnostic::{Diagnostic, Error, counted};
 use crate::evidence::Results;
 use crate::files;
-use crate::format::Syntax;
+use crate::format::{Syntax, has_comments};
+use crate::report::is_own_junit;
 use crate::run::record;
-use crate::suite::{Case, Suite};
+use crate::suite::Suite;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "What to write")]
@@ -41,6 +41,10 @@ impl OutputArgs {
         self.record || self.record_to.is_some()
     }
 
+    pub fn results(&self) -> Option<ResultsFile<'_>> {
+        self.output.as_deref().map(|path| ResultsFile::new(path, self.resume, self.force))
+    }
+
     /// `file` holds `suite`, or else the model to plan from.
     pub fn check(&self, file: &Path, suite: Option<&Suite>, inputs: &[&Path]) -> Result<(), Error> {
         all_distinct(
@@ -51,21 +55,21 @@ impl OutputArgs {
         )?;
         let (to, inputs) =
             (|path| Destination { path, force: self.force }, || inputs.iter().copied());
-        if let Some(path) = &self.output {
+        let results = self.results();
+        for path in self.output.as_deref().into_iter().chain(results.as_ref().map(|it| it.draft()))
+        {
+            let is_plain =
+                |path: &Path| Results::load(path).is_ok_and(|it| !it.has_comments_in(path));
             to(path).check(
                 inputs(),
-                |path| Results::load(path).is_ok(),
-                "it holds something other than results",
+                is_plain,
+                "it has comments, or holds something other than results",
             )?;
         }
         if let Some(path) = &self.junit_out {
-            let is_junit =
-                |path: &Path| files::read_text(path).is_ok_and(|text| text.contains("<testsuite"));
-            to(path).check_any_name(
-                inputs(),
-                is_junit,
-                "it holds something other than JUnit XML",
-            )?;
+            let is_own = |path: &Path| files::read_text(path).is_ok_and(|text| is_own_junit(&text));
+            let otherwise = "it holds something other than the JUnit XML of an earlier run";
+            to(path).check_any_name(inputs(), is_own, otherwise)?;
         }
         let refuse = |reason: &str| {
             let error =
@@ -77,45 +81,11 @@ impl OutputArgs {
             _ if !self.record => Ok(()),
             (None, None) => refuse("it is a model"),
             _ if Syntax::of(file).is_none() => refuse("it is not named `.yaml` or `.json`"),
-            (None, Some(suite))
-                if !self.force && has_comments(file) && !holds(file, &suite.file_at(file)) =>
-            {
+            (None, Some(suite)) if !self.force && has_comments(file, &suite.file_at(file)) => {
                 refuse("its comments would be lost, which takes `--force`")
             }
             _ => Ok(()),
         }
-    }
-
-    /// Keeps the results that this run would replace, if it does not run their cases again.
-    pub fn keep_older(&self, cases: &[&Case]) -> Result<(), Error> {
-        let Some(path) = self.output.as_ref().filter(|_| !self.force && !self.resume) else {
-            return Ok(());
-        };
-        let Ok(older) = Results::load(path) else { return Ok(()) };
-        let mut dropped: HashSet<_> = older.cases.iter().map(|case| &case.id).collect();
-        cases.iter().for_each(|case| _ = dropped.remove(&case.id));
-        set_aside(path, dropped.len(), |copy| older.save(copy))
-    }
-
-    /// Takes up the finished cases of the run that is being resumed.
-    pub fn resumed(&self, fresh: Results) -> Result<Results, Error> {
-        let Some(path) = self.output.as_ref().filter(|path| self.resume && path.exists()) else {
-            return Ok(fresh);
-        };
-        let earlier = Results::load(path)?;
-        if (earlier.setup, earlier.shard) != (fresh.setup, fresh.shard) {
-            return Err(Diagnostic::error(
-                "this run had other cases or flags, so it cannot be resumed",
-            )
-            .in_file(path.display())
-            .with_help("give the same suite and flags as then, or start again without `--resume`")
-            .into());
-        }
-        console::note(format!(
-            "Resuming after {}.\n",
-            counted(earlier.cases.len(), "finished case")
-        ));
-        Ok(earlier)
     }
 
     pub fn record(&self, file: &Path, mut suite: Suite, results: &Results) -> Result<(), Error> {
@@ -141,10 +111,4 @@ impl OutputArgs {
         }
         Ok(())
     }
-}
-
-fn has_comments(path: &Path) -> bool {
-    let has_comment = |line: &str| line.split_whitespace().any(|word| word.starts_with('#'));
-    Syntax::of(path) == Some(Syntax::Yaml)
-        && files::read_text(path).is_ok_and(|text| text.lines().any(has_comment))
 }

@@ -39,14 +39,13 @@ impl<'m> Progress<'m> {
         Ok(progress)
     }
 
-    /// The results in the order of `cases`, and whether they could be written.
-    pub fn finish(mut self, cases: &[&Case]) -> (Results, Result<(), Error>) {
+    /// The results in the order of `cases`, and their journal, which is yet to be closed.
+    pub fn finish(mut self, cases: &[&Case]) -> (Results, Option<Journal>) {
         self.bar.finish_and_clear();
         let places: HashMap<_, _> =
             cases.iter().enumerate().map(|(index, case)| (&case.id, index)).collect();
         self.results.cases.sort_by_cached_key(|case| (places.get(&case.id).copied(), case.repeat));
-        let saved = self.journal.map_or(Ok(()), |journal| journal.close(&self.results));
-        (self.results, saved)
+        (self.results, self.journal)
     }
 
     fn advance(&mut self, verdict: Verdict) {

@@ -13,7 +13,7 @@ use super::console;
 use super::exit::{Exit, Outcome};
 use super::judging::QualityArgs;
 use super::kind::Loaded;
-use super::output::Destination;
+use super::output::{Destination, free_name};
 use super::system::SystemArgs;
 use crate::report::FileKind;
 use crate::report::robustness::{TortureReport, level};
@@ -87,7 +87,10 @@ pub(super) fn execute(args: &Args) -> Outcome {
     console::print(&report, args.format.format)?;
     // A system that never started must not cost the user an earlier report.
     if let Some((path, kind)) = output.filter(|_| !found.studies.is_empty()) {
-        kind.save(path, &report)?;
+        // Nor must a study that was stopped.
+        let is_taken = found.halt.is_some() && path.exists();
+        let path = if is_taken { free_name(path) } else { path.to_owned() };
+        kind.save(&path, &report)?;
         console::note(format!("\nWrote {}.", path.display()));
     }
     let gates = found.studies.iter().filter_map(|it| Some(gate(it, args.fail_under?, args.at?)));

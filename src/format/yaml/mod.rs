@@ -13,7 +13,7 @@ use super::store::{FENCE_HELP, Kind, Parsed, Problem, is_fenced, too_deep};
 use crate::diagnostic::Diagnostic;
 
 pub(super) fn parse(source: &str) -> Result<Parsed, Problem> {
-    refuse_deep_brackets(source)?;
+    refuse_deep_nesting(source)?;
     let explain = |error| explain(source, &error);
     let empty = || {
         (
@@ -39,11 +39,11 @@ pub(super) fn parse(source: &str) -> Result<Parsed, Problem> {
     content::read(document, source, &shape).map_err(explain)
 }
 
-/// The scanner takes quadratic time on nested brackets, so a suspect prefix is tried alone.
-/// Brackets inside texts can raise the suspicion, but only the parser refuses.
-fn refuse_deep_brackets(source: &str) -> Result<(), Problem> {
+/// The scanner takes quadratic time on nested brackets, and keeps every level of `- - - …`, so a
+/// suspect prefix is tried alone. Texts can raise the suspicion, but only the parser refuses.
+fn refuse_deep_nesting(source: &str) -> Result<(), Problem> {
     let (mut depth, mut suspect_at) = (0_usize, 1_000);
-    let mut quote = None;
+    let (mut quote, mut markers) = (None, 0);
     for (offset, byte) in source.bytes().enumerate() {
         match byte {
             b'\n' => quote = None,
@@ -53,7 +53,12 @@ fn refuse_deep_brackets(source: &str) -> Result<(), Problem> {
             b'[' | b'{' => depth += 1,
             _ => {}
         }
-        if depth == suspect_at {
+        markers = match byte {
+            b'-' | b'?' | b':' => markers + 1,
+            b' ' | b'\t' => markers,
+            _ => 0,
+        };
+        if depth.max(markers) == suspect_at {
             suspect_at *= 2;
             let prefix = &source[..=offset];
             if let Err(error) = shape::read(Deserializer::from_str(prefix), source.len())

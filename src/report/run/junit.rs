@@ -9,7 +9,15 @@ use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 use super::troubles;
 use crate::diagnostic::Diagnostic;
 use crate::evidence::{Repeats, Results, StepResult, Verdict};
+use crate::format::VERSION;
 use crate::suite::Case;
+
+const WRITER: &str = "scentree";
+
+/// Another tool's report may be all the evidence that there is of its run.
+pub(crate) fn is_own_junit(text: &str) -> bool {
+    text.contains(&format!("<testsuites name=\"{WRITER}\""))
+}
 
 /// `cases` are all that the run was to have, so that a missing one shows as an error.
 pub(crate) fn junit(
@@ -20,6 +28,7 @@ pub(crate) fn junit(
 ) -> Result<String, Diagnostic> {
     let ran: HashMap<_, _> = results.by_case().map(|case| (case.id(), case)).collect();
     let mut suite = TestSuite::new(name);
+    suite.add_property(("scentree_version".to_owned(), VERSION.to_string()));
     for case in cases {
         let executions = ran.get(case.id.as_str()).copied();
         let whole =
@@ -33,7 +42,7 @@ pub(crate) fn junit(
         suite.add_test_case(test);
     }
     suite.set_time(suite.test_cases.iter().filter_map(|test| test.time).sum());
-    let mut report = Report::new("scentree");
+    let mut report = Report::new(WRITER);
     report.add_test_suite(suite);
     report
         .to_string()

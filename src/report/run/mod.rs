@@ -7,7 +7,7 @@ mod troubles;
 use foldhash::HashSet;
 use serde::Serialize;
 
-pub(crate) use self::junit::junit;
+pub(crate) use self::junit::{is_own_junit, junit};
 pub(super) use self::troubles::failed_step;
 use super::page::{Block, Report};
 use super::{notes, status};

@@ -1,0 +1,78 @@
+//! The results file of a run, which costs no earlier results until the run has some of its own.
+
+use std::path::{Path, PathBuf};
+
+use foldhash::HashSet;
+
+use crate::cli::console;
+use crate::cli::output::set_aside;
+use crate::diagnostic::{Diagnostic, Error, counted};
+use crate::evidence::{CaseResult, Journal, Results, Verdict};
+
+pub(super) struct ResultsFile<'p> {
+    path: &'p Path,
+    /// Where the run keeps its results until it ends.
+    draft: PathBuf,
+    resumes: bool,
+    force: bool,
+}
+
+impl<'p> ResultsFile<'p> {
+    pub fn new(path: &'p Path, resumes: bool, force: bool) -> Self {
+        let extension = path.extension().unwrap_or_default().to_string_lossy();
+        let aside = path.with_extension(format!("unfinished.{extension}"));
+        let is_taken = path.exists() && !resumes;
+        let draft = if is_taken || aside.exists() { aside } else { path.to_owned() };
+        Self { path, draft, resumes, force }
+    }
+
+    pub fn draft(&self) -> &Path {
+        &self.draft
+    }
+
+    /// Takes up the finished cases of the run that is being resumed.
+    pub fn resumed(&self, fresh: Results) -> Result<Results, Error> {
+        if !self.resumes || !self.draft.exists() {
+            return Ok(fresh);
+        }
+        let earlier = Results::load(&self.draft)?;
+        if (earlier.setup, earlier.shard) != (fresh.setup, fresh.shard) {
+            let message = "this run had other cases or flags, so it cannot be resumed";
+            let help = "give the same suite and flags as then, or start again without `--resume`";
+            return Err(Diagnostic::error(message)
+                .in_file(self.draft.display())
+                .with_help(help)
+                .into());
+        }
+        let finished = counted(earlier.cases.len(), "finished case");
+        console::note(format!("Resuming after {finished}.\n"));
+        Ok(earlier)
+    }
+
+    pub fn close(&self, journal: Journal, results: &Results) -> Result<(), Error> {
+        if self.draft != self.path && self.path.exists() {
+            if results.cases.is_empty() && results.not_run > 0 {
+                console::note(format!("No case ended, so {} is as it was.", self.path.display()));
+                return journal.discard();
+            }
+            self.keep_older(results)?;
+        }
+        journal.close(results, self.path)
+    }
+
+    /// Keeps the results that `newer` would replace, if it lacks some of their cases.
+    fn keep_older(&self, newer: &Results) -> Result<(), Error> {
+        let Some(older) = (!self.force).then(|| Results::load(self.path).ok()).flatten() else {
+            return Ok(());
+        };
+        let dropped = judged(&older).difference(&judged(newer)).count();
+        set_aside(self.path, dropped, |copy| older.save(copy))
+    }
+}
+
+/// The ids of the cases; none if all broke down, as they do when the system does not start.
+fn judged(results: &Results) -> HashSet<&str> {
+    let broke_down = |case: &CaseResult| case.verdict == Verdict::Error;
+    let has_news = !results.cases.iter().all(broke_down);
+    results.cases.iter().filter(|_| has_news).map(|case| case.id.as_str()).collect()
+}
