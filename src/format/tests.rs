@@ -127,5 +127,7 @@ fn syntax_errors_are_located_and_explained() {
 fn data_that_json_cannot_carry_is_refused() {
     assert_eq!(value(Syntax::Yaml, "[0x10, -3, 1.5, '7']"), Ok(json!([16, -3, 1.5, "7"])));
     assert!(only_error(Syntax::Yaml, "a: .nan").message().ends_with("is not finite"));
-    assert!(only_error(Syntax::Yaml, "a: 123456789012345678901").message().ends_with("too large"));
+    assert!(
+        only_error(Syntax::Yaml, "a: 123456789012345678901").help().unwrap().contains("in quotes")
+    );
 }
