@@ -4,13 +4,17 @@ use std::borrow::Cow;
 use std::io::{self, Write};
 use std::sync::LazyLock;
 
-use comfy_table::{CellAlignment, ColumnConstraint, ContentArrangement, LineStyle, TableStyle};
+use comfy_table::{
+    CellAlignment, ColumnConstraint, ContentArrangement, LineStyle, TableStyle, Width,
+};
 use unicode_width::UnicodeWidthStr;
 
 use super::page::{Block, Item, Part};
 use crate::table::{Cell, Table};
 
 const SHORT: usize = 12;
+/// Between two columns.
+const GAP: usize = 2;
 
 const STYLE: TableStyle =
     TableStyle::new().header_separator(LineStyle::none().fill('─').junction('─'));
@@ -23,7 +27,10 @@ pub(super) fn write_block(out: &mut dyn Write, block: Block) -> io::Result<()> {
         Block::Bar(parts) => write_block(out, Block::Table(Part::table(&parts))),
         Block::Chart(_) | Block::Outline(_) | Block::Links(_) => Ok(()),
         Block::Facts(facts) => write_labelled(out, 0, &facts),
-        Block::Table(table) => writeln!(out, "{}", draw(&table.without_empty_columns()).trim_fmt()),
+        Block::Table(table) => {
+            let drawn = draw(&table.without_empty_columns(), comfy_table::Table::new());
+            writeln!(out, "{}", drawn.trim_fmt())
+        }
         Block::List { heading, items, closing } => {
             write_wrapped(out, "", &heading)?;
             for Item { number, text, details } in items {
@@ -73,13 +80,16 @@ fn write_labelled(out: &mut dyn Write, indent: usize, pairs: &[(&str, String)]) 
     Ok(())
 }
 
-fn draw(table: &Table) -> comfy_table::Table {
-    let mut drawn = comfy_table::Table::new();
+/// `drawn` knows the terminal's width, if there is one.
+fn draw(table: &Table, mut drawn: comfy_table::Table) -> comfy_table::Table {
     drawn.load_style(STYLE).set_content_arrangement(ContentArrangement::Dynamic);
     drawn.set_header(table.columns.iter().map(|column| printable(&column.heading)));
     for row in &table.rows {
         drawn.add_row(row.iter().map(|cell| printable(&cell.to_string()).into_owned()));
     }
+    let widths = drawn.column_max_content_widths().into_iter().map(usize::from);
+    let whole = widths.reduce(|sum, width| sum + GAP + width);
+    let is_tight = whole.zip(drawn.width()).is_some_and(|(whole, room)| whole > room.into());
     for (index, column) in drawn.column_iter_mut().enumerate() {
         column.set_padding((u16::from(index > 0), 0));
         if table.is_numeric(index) {
@@ -88,7 +98,14 @@ fn draw(table: &Table) -> comfy_table::Table {
         // Long names may wrap to fit the terminal; a wrapped number or word would be misread.
         let is_short = |row: &Vec<Cell>| row[index].to_string().chars().count() <= SHORT;
         if table.is_numeric(index) || table.rows.iter().all(is_short) {
-            column.set_constraint(ColumnConstraint::ContentWidth);
+            let cells = table.rows.iter().map(|row| row[index].to_string().width());
+            let words = table.columns[index].heading.split(' ').map(str::width);
+            let least =
+                cells.chain(words).max().unwrap_or_default() as u16 + column.padding_width();
+            column.set_constraint(match is_tight {
+                true => ColumnConstraint::Absolute(Width::Fixed(least)),
+                false => ColumnConstraint::ContentWidth,
+            });
         }
     }
     drawn
@@ -106,7 +123,20 @@ pub(crate) fn printable(text: &str) -> Cow<'_, str> {
 
 #[cfg(test)]
 mod tests {
-    use super::wrapped;
+    use super::*;
+
+    #[test]
+    fn headings_wrap_before_a_table_outgrows_the_terminal() {
+        let lines = |columns| {
+            let mut drawn = comfy_table::Table::new();
+            drawn.set_width(columns);
+            let table =
+                Table::new([("", "Cost of it"), ("", "Of all")], [[12_345, 6].map(Cell::count)]);
+            draw(&table, drawn).trim_fmt()
+        };
+        assert_eq!(lines(18), "Cost of it  Of all\n──────────────────\n     12345       6");
+        assert_eq!(lines(17), " Cost   Of\nof it  all\n──────────\n12345    6");
+    }
 
     #[test]
     fn lines_break_between_words_and_keep_their_indent() {
