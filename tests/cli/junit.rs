@@ -364,3 +364,37 @@ fn a_report_that_is_named_twice_is_not_taken_for_a_retry() {
     let ran = folder.run("status model.yaml --junit junit.xml .").exits(0).prints("1 passed");
     assert!(!ran.err.contains("retried"), "{}", ran.err);
 }
+
+#[test]
+fn a_default_id_ties_only_as_a_whole_name_or_parameter() {
+    let folder = small();
+    folder.write("suite.yaml", "cases: [{steps: [{event: d}]}]");
+    let status = |name, body| {
+        folder.write("junit.xml", report(&[(name, body)]));
+        folder.run("status model.yaml --suite suite.yaml --junit junit.xml").exits(0)
+    };
+    for name in ["case-1", "test_case_1", "test_case_1[chrome]", "test_cases[case-1]"] {
+        assert_eq!(status(name, "").prints("Confidence  25.00%").err, "", "{name}");
+    }
+    for name in ["test_parse_date[case1]", "test_rounding_edge_case_1", "testCase1", "Case 1"] {
+        status(name, "").prints("0 passed, 1 unmatched").says("the default id `case-1`");
+    }
+    status("test_edge_case_1", &property("case", "case-1")).prints("Confidence  25.00%");
+}
+
+#[test]
+fn a_tie_by_one_word_among_others_is_listed() {
+    let folder = small();
+    let suite = "cases: [{id: pay, steps: [{event: d}]}, {id: login-ok, steps: [{event: d}]}]";
+    folder.write("suite.yaml", suite);
+    let status = |name, body| {
+        folder.write("junit.xml", report(&[(name, body)]));
+        let ran = folder.run("status model.yaml --suite suite.yaml --junit junit.xml");
+        ran.exits(0).prints("Confidence  25.00%")
+    };
+    status("test_pay_label", "").says("by chance:\n  tests.test_x.test_pay_label as `pay`");
+    for name in ["test_pay", "testPay()", "Pay", "test_cases[pay]", "test_login_ok_twice"] {
+        assert_eq!(status(name, "").err, "", "{name}");
+    }
+    assert_eq!(status("test_pay_label", &property("case", "pay")).err, "");
+}

@@ -83,7 +83,10 @@ impl<'a> Catalogue<'a> {
         if let Some(case) = self.case(name).or_else(|| self.case(&plain)) {
             return case.map(|route| vec![route]);
         }
-        let (ids, planned) = (self.ids.within(&plain), self.planned_in(&plain));
+        let is_firm = |id: &&str| !names::is_default(id) || names::is_whole(id, &plain);
+        let (ids, defaults): (Vec<_>, Vec<_>) =
+            self.ids.within(&plain).into_iter().partition(is_firm);
+        let planned = self.planned_in(&plain);
         match ids[..] {
             // A longer id may have been made from a planned one.
             [id] if names::hashes(id).count() >= planned.len() => {
@@ -92,6 +95,14 @@ impl<'a> Catalogue<'a> {
             [_, _, ..] if planned.is_empty() => {
                 let ids = some_of(&ids, ids.len());
                 Err(Diagnostic::error(format!("its name has the ids {ids}")))
+            }
+            [] if planned.is_empty() && !defaults.is_empty() => {
+                let id = defaults[0];
+                let message =
+                    format!("the default id `{id}` ties only as a whole name or parameter");
+                Err(Diagnostic::error(message).with_help(
+                    "if it tests that case, give the case an `id`, or the test a `--map`",
+                ))
             }
             _ => Ok(planned),
         }

@@ -74,6 +74,30 @@ pub(super) fn spelling(text: &str) -> String {
     spelling
 }
 
+/// Whether it is the id that a suite gives a case without one. Unrelated tests are numbered so too.
+pub(super) fn is_default(id: &str) -> bool {
+    id.strip_prefix("case-").is_some_and(|number| number.parse::<usize>().is_ok())
+}
+
+/// Whether an id is all of a name, or of its parameter, as a runner or `export` would write it.
+pub(super) fn is_whole(id: &str, name: &str) -> bool {
+    let function = format!("test_{}", id.replace('-', "_"));
+    parts(name).any(|part| part == id || part == function)
+}
+
+/// A test's name, and its parameters.
+fn parts(name: &str) -> impl Iterator<Item = &str> {
+    name.split(['[', ']', '(', ')']).map(str::trim)
+}
+
+/// Whether an id is one plain word or number, and only one of the words of a name.
+pub(super) fn may_be_chance(id: &str, name: &str) -> bool {
+    let is_plain = id.chars().all(char::is_alphabetic) || id.chars().all(char::is_numeric);
+    let is_word = is_plain && words(id).len() == 1 && Fingerprint::parse(id).is_none();
+    let alone = [spelling(id), spelling(&format!("test {id}"))];
+    is_word && !parts(&unescaped(name)).any(|part| alone.contains(&spelling(part)))
+}
+
 /// Ids by their spelling.
 #[derive(Default)]
 pub(super) struct Ids<'a> {

@@ -22,9 +22,11 @@ pub(crate) fn tie(
     let mut logged = TestMap::default();
     traces.into_iter().for_each(|trace| logged.insert(&trace.name.clone(), trace));
     let (mut exercises, mut tally) = (Vec::new(), Tally::default());
-    let (mut reasons, mut repeated) = (Vec::new(), Vec::new());
+    let (mut reasons, mut repeated, mut doubtful) = (Vec::new(), Vec::new(), Vec::new());
     for test in reports.tests() {
-        let own = map.claim(test).map_or_else(|| declared(test, &catalogue), Ok);
+        let unmapped =
+            || declared(test, &catalogue).inspect(|it| doubtful.extend(by_chance(test, it)));
+        let own = map.claim(test).map_or_else(unmapped, Ok);
         let routes = match (own, logged.claim(test)) {
             (Ok(own), traced) => [own, traced.unwrap_or_default()].concat(),
             (Err(_), Some(traced)) => traced,
@@ -51,6 +53,7 @@ pub(crate) fn tie(
     let doubts = [
         is_empty.then(|| Diagnostic::warning("the JUnit reports list no test")),
         unmatched(&tally.unmatched, &reasons),
+        tied_by_chance(&doubtful),
         note(&repeated, "passed, but may have been retried", RETRIED),
         note(&absent, "of the map cannot be found in the reports", ABSENT),
     ];
@@ -96,6 +99,30 @@ fn declared(test: &Test, catalogue: &Catalogue) -> Result<Vec<Route>, Option<Dia
     Err(reason.or_else(|| Some(lacks_suite(&format!("…{}", hash()?)))))
 }
 
+/// A line for a test that ran, if only one word of its name ties it.
+fn by_chance(test: &Test, routes: &[Route]) -> Option<String> {
+    let id = routes.first()?.name.as_str();
+    let is_doubtful = test.outcome.is_some()
+        && names::may_be_chance(id, &test.name)
+        && !values(test, &TYING).contains(&id);
+    is_doubtful.then(|| format!("{} as `{id}`", one_line(&test.label())))
+}
+
+fn tied_by_chance(lines: &[String]) -> Option<Diagnostic> {
+    let count = counted(lines.len(), "test");
+    let mut message = format!("one word of the name ties {count} to a case, perhaps by chance:");
+    message.extend(lines.iter().take(MOST_LISTED).map(|line| format!("\n  {line}")));
+    if lines.len() > MOST_LISTED {
+        message += &format!("\n  and {} more", lines.len() - MOST_LISTED);
+    }
+    let help = "give the case an `id` of several words, or confirm the tie in a `--map`";
+    (!lines.is_empty()).then(|| Diagnostic::warning(message).with_help(help))
+}
+
+fn one_line(label: &str) -> String {
+    excerpt(label, 200).replace('\n', " ")
+}
+
 fn failed_steps(test: &Test) -> Vec<usize> {
     let number = |value: &str| value.parse().ok().filter(|&number| number > 0);
     let steps: Option<Vec<_>> = values(test, &["failedstep"]).into_iter().map(number).collect();
@@ -110,7 +137,7 @@ fn unmatched(tests: &[String], reasons: &[Option<Diagnostic>]) -> Option<Diagnos
     let mut listed: Vec<_> = tests.iter().zip(reasons).collect();
     listed.sort_by_key(|(_, reason)| reason.is_none());
     for (test, reason) in listed.iter().take(MOST_LISTED) {
-        message += &format!("\n  {}", excerpt(test, 200).replace('\n', " "));
+        message += &format!("\n  {}", one_line(test));
         message.extend(reason.iter().map(|reason| format!("\n    {}", reason.message())));
     }
     if tests.len() > MOST_LISTED {
