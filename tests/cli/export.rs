@@ -132,6 +132,29 @@ fn pytest_skips_the_skeleton_and_earns_the_planned_confidence_once_it_is_filled_
 }
 
 #[test]
+#[ignore = "needs pytest"]
+fn pytest_awaits_async_hooks_in_one_loop_and_fails_a_generator() {
+    let folder = Folder::with("suite.yaml", "cases: [{steps: [{event: a}, {event: b}]}]");
+    let skeleton = folder.run("export suite.yaml --to pytest").exits(0).out;
+    let pytest = |code: &str| {
+        folder.write("test_it.py", format!("{skeleton}\n{code}\n"));
+        python(&folder, "pytest test_it.py -W error")
+    };
+    let one_loop = "
+async def connect(): return asyncio.get_running_loop()
+@pytest.fixture
+def system(): return connect()
+async def perform(system, step): assert system is asyncio.get_running_loop()";
+    pytest(one_loop).exits(0).prints("1 passed");
+    pytest("async def perform(system, step): assert step.event == 'a'").exits(1).prints("'b' ==");
+    for kind in ["def", "async def"] {
+        pytest(&format!("{kind} perform(system, step): yield"))
+            .exits(1)
+            .prints("Failed: `perform`");
+    }
+}
+
+#[test]
 #[ignore = "needs behave"]
 fn behave_fails_the_skeleton_and_earns_the_planned_confidence_once_it_is_filled_in() {
     let (folder, confidence) = planned();
