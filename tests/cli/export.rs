@@ -258,3 +258,11 @@ fn an_altwalker_edge_is_not_named_by_a_keyword_of_python() {
     let folder = Folder::with("suite.yaml", "cases: [{id: a, steps: [{event: continue}]}]");
     folder.run("export suite.yaml --to altwalker").exits(0).prints(r#""name": "e_continue""#);
 }
+
+#[test]
+fn an_altwalker_file_has_its_version_on_the_first_element() {
+    let folder =
+        Folder::with("suite.yaml", "cases: [{steps: [{event: a}]}, {steps: [{event: b}]}]");
+    let path = folder.run("export suite.yaml --to altwalker").exits(0).json();
+    assert_eq!(column(&path, "version"), json!([1, null]));
+}

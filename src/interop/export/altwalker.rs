@@ -5,6 +5,7 @@ use serde::Serialize;
 use super::text::{Distinct, json};
 use crate::diagnostic::Diagnostic;
 use crate::evidence::Walker;
+use crate::format::VERSION;
 use crate::model::{self, Model};
 use crate::suite::{Case, Suite};
 
@@ -19,6 +20,9 @@ struct Element {
     /// The id of the case that starts here.
     #[serde(skip_serializing_if = "Option::is_none")]
     case: Option<String>,
+    /// On the first element, since AltWalker takes nothing but an array of them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    version: Option<u32>,
 }
 
 pub(super) struct Paths<'m> {
@@ -47,6 +51,7 @@ impl<'m> Paths<'m> {
             let mut elements = self.imported(case)?.unwrap_or_else(|| self.edges_alone(case));
             if let Some(first) = elements.first_mut() {
                 first.case = Some(case.id.clone());
+                first.version = lines.is_empty().then_some(VERSION);
             }
             lines.extend(elements.iter().map(json));
         }
@@ -67,6 +72,7 @@ impl<'m> Paths<'m> {
             name: origin.name.clone(),
             model_name: origin.model.clone(),
             case: None,
+            version: None,
         };
         Ok(model.elements(events).map(|path| path.into_iter().map(element).collect()))
     }
@@ -80,6 +86,7 @@ impl<'m> Paths<'m> {
                 name: Some(identifier("e_", &event)),
                 model_name: identifier("M", self.title),
                 case: None,
+                version: None,
             }
         });
         edges.collect()
