@@ -244,13 +244,18 @@ class Login:
         for id in column(&plan["cases"], "id").as_array().unwrap() {
             let path = format!("paths/{}", id.as_str().unwrap());
             let words = format!("altwalker walk tests {path}.json --report-xml-file {path}.xml");
-            python(&folder, &words).exits(i32::from(code != system));
+            let ran = python(&folder, &words);
+            if code == system {
+                ran.exits(0);
+            }
         }
         status(&folder, "paths")
     };
     assert_near(&walk("class Login: pass")["confidence"], 0.0);
     assert_near(&walk(system)["confidence"], number(&plan["confidence"]));
     assert_near(&plan["confidence"], 1.0);
+    let broken = walk(&system.replace("self.at, self.known = 'browse', True", "pass"));
+    assert_eq!(broken["failed_events"], json!(["v_Prompt/e_Valid"]));
 }
 
 #[test]

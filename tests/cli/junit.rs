@@ -398,3 +398,24 @@ fn a_tie_by_one_word_among_others_is_listed() {
     }
     assert_eq!(status("test_pay_label", &property("case", "pay")).err, "");
 }
+
+#[test]
+fn altwalkers_report_tells_the_step_that_failed() {
+    let folder = small();
+    folder.write("suite.yaml", "cases: [{id: x, steps: [{event: a}, {event: b}]}]");
+    for (calls, shares) in [
+        ("S.a!", [0.0, 0.2, 0.0]),
+        ("setUpRun S.beforeStep S.a S.beforeStep S.b! S.tearDownModel!", [0.2, 0.3, 0.0]),
+        ("S.a S.afterStep!", [0.0, 0.2, 0.0]),
+        ("S.a S.b tearDownRun!", [0.0, 0.5, 0.0]),
+        ("S.other S.b!", [0.0, 0.5, 0.0]),
+    ] {
+        let entry = |call: &str| {
+            let body = if call.ends_with('!') { FAILED } else { "" };
+            format!("<testcase name='#00000 - {}'>{body}</testcase>", call.trim_end_matches('!'))
+        };
+        let entries: String = calls.split(' ').map(entry).collect();
+        folder.write("x.xml", format!("<testsuite name='AltWalker Report'>{entries}</testsuite>"));
+        assert_shares(&folder.json("status model.yaml --suite suite.yaml --junit x.xml"), shares);
+    }
+}

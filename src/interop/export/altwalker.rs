@@ -4,10 +4,10 @@ use serde::Serialize;
 
 use super::text::{Distinct, json};
 use crate::diagnostic::Diagnostic;
-use crate::evidence::Walker;
+use crate::evidence::{Route, Walker};
 use crate::format::VERSION;
 use crate::model::{self, Model};
-use crate::suite::{Case, Suite};
+use crate::suite::{Case, Step, Suite};
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -91,6 +91,26 @@ impl<'m> Paths<'m> {
         });
         edges.collect()
     }
+}
+
+/// The step, counted from 1, that makes the last of these calls, if its path starts with them.
+/// An edge's step includes the vertex that it leads to.
+pub(in crate::interop) fn step_of_call(
+    model: &Model,
+    route: &Route,
+    calls: &[String],
+) -> Option<usize> {
+    let events = Walker::new(model).events(route.steps());
+    let methods = |steps: usize| -> Vec<String> {
+        let edge = |step: &Step| identifier("e_", &step.event_name().unwrap_or_default());
+        match model.elements(events[..steps].iter().copied()) {
+            Some(path) => path.iter().filter_map(|element| element.name.clone()).collect(),
+            None => route.steps().take(steps).map(edge).collect(),
+        }
+    };
+    let numbers: Vec<_> = (1..=events.len()).collect();
+    let step = *numbers.get(numbers.partition_point(|&it| methods(it).len() < calls.len()))?;
+    (!calls.is_empty() && methods(step).starts_with(calls)).then_some(step)
 }
 
 /// As near to the id as file systems allow, since a report of this name is tied to the case.

@@ -9,6 +9,7 @@ mod text;
 use std::path::Path;
 
 use self::altwalker::Paths;
+pub(super) use self::altwalker::step_of_call;
 use crate::diagnostic::Diagnostic;
 use crate::model::Model;
 use crate::seal::{HASH, MARKUP, sealed};

@@ -29,6 +29,10 @@ impl<'a> Catalogue<'a> {
         catalogue
     }
 
+    pub(super) fn model(&self) -> &'a Model {
+        self.paths.model
+    }
+
     fn add(&mut self, case: &'a Case) {
         let route = Route::of_case(case);
         let is_clear = match self.by_id.get(&*case.id) {

@@ -1,5 +1,6 @@
 //! JUnit reports, and how their tests are tied to paths through a model.
 
+mod altwalker;
 mod catalogue;
 mod map;
 mod names;

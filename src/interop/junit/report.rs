@@ -12,6 +12,7 @@ use indexmap::IndexMap;
 use indexmap::map::Entry;
 use jiff::{Timestamp, civil, tz::TimeZone};
 
+use super::altwalker::{self, Walk};
 use crate::diagnostic::{Diagnostic, Error};
 use crate::evidence::Outcome;
 use crate::files;
@@ -25,6 +26,8 @@ pub(super) struct Test {
     /// `None` if it was skipped.
     pub outcome: Option<Outcome>,
     pub properties: Vec<(String, String)>,
+    /// For each failed walk of AltWalker, what [`Walk::add`] gave.
+    pub failed_walks: Vec<Vec<String>>,
     /// How often the reports list it as run.
     pub listings: usize,
     pub is_by_scentree: bool,
@@ -47,6 +50,7 @@ impl Test {
         let is_skipped = within_file && self.outcome.min(other.outcome).is_none();
         self.outcome = outcome.filter(|&outcome| outcome != Outcome::Passed || !is_skipped);
         self.properties.extend(other.properties);
+        self.failed_walks.extend(other.failed_walks);
         self.listings += other.listings;
         self.time = self.time.max(other.time);
     }
@@ -133,7 +137,7 @@ fn read_file(mut entry: archive::Entry, time: SystemTime, is_named: bool) -> Rea
         return if is_named { Err(root.error(message).with_help(HELP)) } else { Ok(None) };
     }
     let is_by_scentree = root.tag() == "testsuites" && root.get("name") == Some("scentree");
-    let mut report = Reports::default();
+    let (mut report, mut walk) = (Reports::default(), Walk::default());
     let mut pending = vec![(root, "", time)];
     while let Some((element, suite, time)) = pending.pop() {
         let time = element.get("timestamp").and_then(read_time).unwrap_or(time);
@@ -147,7 +151,7 @@ fn read_file(mut entry: archive::Entry, time: SystemTime, is_named: bool) -> Rea
         }
         // AltWalker lists the steps of one path, which only the file's name can tell.
         let [class, name] = match suite {
-            "AltWalker Report" => ["", &stem],
+            altwalker::SUITE => ["", &stem],
             _ => {
                 let name = element.get("name");
                 [element.get("classname").unwrap_or_default(), element.needs(name, "name")?]
@@ -155,12 +159,15 @@ fn read_file(mut entry: archive::Entry, time: SystemTime, is_named: bool) -> Rea
         };
         let outcome = outcome(element, is_by_scentree);
         let key = [suite, class, name].map(str::to_owned);
-        let is_step = suite == "AltWalker Report" && report.0.contains_key(&key);
+        let is_step = suite == altwalker::SUITE && report.0.contains_key(&key);
+        let entry = element.get("name").filter(|_| suite == altwalker::SUITE);
+        let failed_walk = entry.and_then(|it| walk.add(it, outcome == Some(Outcome::Failed)));
         let test = Test {
             class: class.to_owned(),
             name: name.to_owned(),
             outcome,
             properties: properties(element),
+            failed_walks: failed_walk.into_iter().collect(),
             listings: usize::from(outcome.is_some() && !is_step),
             is_by_scentree,
             time,

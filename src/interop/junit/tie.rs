@@ -6,6 +6,8 @@ use super::names;
 use super::report::{Reports, Test};
 use crate::diagnostic::{Diagnostic, counted, excerpt, some_of};
 use crate::evidence::{Exercise, ExistingTests, Outcome, Route, Tally};
+use crate::interop::export::step_of_call;
+use crate::model::Model;
 
 /// The properties whose value is a case's id or a path, as [`names::spelling`] spells them.
 const TYING: [&str; 5] = ["case", "caseid", "scenario", "scentree", "scentreecase"];
@@ -39,7 +41,10 @@ pub(crate) fn tie(
         tally.count(test.outcome);
         let Some(outcome) = test.outcome else { continue };
         repeated.extend((outcome == Outcome::Passed && test.listings > 1).then(|| test.label()));
-        let failed_steps = if routes.len() == 1 { failed_steps(test) } else { Vec::new() };
+        let failed_steps = match &routes[..] {
+            [route] => failed_steps(test, route, catalogue.model()),
+            _ => Vec::new(),
+        };
         exercises.extend(routes.into_iter().map(|route| Exercise {
             route,
             outcome,
@@ -123,11 +128,14 @@ fn one_line(label: &str) -> String {
     excerpt(label, 200).replace('\n', " ")
 }
 
-fn failed_steps(test: &Test) -> Vec<usize> {
+fn failed_steps(test: &Test, route: &Route, model: &Model) -> Vec<usize> {
     let number = |value: &str| value.parse().ok().filter(|&number| number > 0);
-    let steps: Option<Vec<_>> = values(test, &["failedstep"]).into_iter().map(number).collect();
+    let said = values(test, &["failedstep"]).into_iter().map(number);
+    let walked = test.failed_walks.iter().map(|calls| step_of_call(model, route, calls));
+    let steps: Option<Vec<_>> = said.chain(walked).collect();
     let mut steps = steps.unwrap_or_default();
     steps.sort_unstable();
+    steps.dedup();
     steps
 }
 
