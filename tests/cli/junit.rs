@@ -419,3 +419,13 @@ fn altwalkers_report_tells_the_step_that_failed() {
         assert_shares(&folder.json("status model.yaml --suite suite.yaml --junit x.xml"), shares);
     }
 }
+
+#[test]
+fn an_error_outside_any_test_is_pointed_out() {
+    let folder = small();
+    let passed = report(&[("t", &property("case", "d"))]);
+    folder
+        .write("j.xml", passed.replace("</testsuite>", "<error message='afterAll'/></testsuite>"));
+    let ran = folder.run("status model.yaml --junit j.xml").exits(0).prints("Confidence  25.00%");
+    ran.says("the test suite `s` failed outside its tests: afterAll").says("j.xml:3:1");
+}

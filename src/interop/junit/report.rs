@@ -13,7 +13,7 @@ use indexmap::map::Entry;
 use jiff::{Timestamp, civil, tz::TimeZone};
 
 use super::altwalker::{self, Walk};
-use crate::diagnostic::{Diagnostic, Error};
+use crate::diagnostic::{Diagnostic, Error, excerpt};
 use crate::evidence::Outcome;
 use crate::files;
 use crate::interop::archive;
@@ -56,9 +56,12 @@ impl Test {
     }
 }
 
-/// Tests by the names of their suite, their class and themselves.
 #[derive(Default)]
-pub(crate) struct Reports(IndexMap<[String; 3], Test, RandomState>);
+pub(crate) struct Reports {
+    /// By the names of their suite, their class and themselves.
+    tests: IndexMap<[String; 3], Test, RandomState>,
+    pub(super) warnings: Vec<Diagnostic>,
+}
 
 impl Reports {
     /// Reads files, folders of them and ZIP archives.
@@ -74,9 +77,10 @@ impl Reports {
                 for entry in archive::entries(&file, |name| name.ends_with(".xml"))? {
                     let is_named = file == *path && entry.path.is_empty();
                     let Some(report) = read_file(entry, time, is_named)? else { continue };
-                    for (key, test) in report.0.into_iter().filter(|_| is_new) {
+                    for (key, test) in report.tests.into_iter().filter(|_| is_new) {
                         all.add(key, test, false);
                     }
+                    all.warnings.extend(report.warnings.into_iter().filter(|_| is_new));
                     is_report = true;
                 }
             }
@@ -89,11 +93,11 @@ impl Reports {
     }
 
     pub(super) fn tests(&self) -> impl ExactSizeIterator<Item = &Test> + Clone {
-        self.0.values()
+        self.tests.values()
     }
 
     fn add(&mut self, key: [String; 3], test: Test, within_file: bool) {
-        match self.0.entry(key) {
+        match self.tests.entry(key) {
             Entry::Occupied(known) => known.into_mut().absorb(test, within_file),
             Entry::Vacant(entry) => _ = entry.insert(test),
         }
@@ -143,6 +147,10 @@ fn read_file(mut entry: archive::Entry, time: SystemTime, is_named: bool) -> Rea
         let time = element.get("timestamp").and_then(read_time).unwrap_or(time);
         if element.tag() != "testcase" {
             let suite = element.get("name").unwrap_or(suite);
+            // Finding a place takes a pass over the text, so a file gets one such warning.
+            if report.warnings.is_empty() {
+                report.warnings.extend(failure_outside_tests(element, suite));
+            }
             let first = pending.len();
             let parts = element.children().filter(|child| child.tag().starts_with("test"));
             pending.extend(parts.map(|child| (child, suite, time)));
@@ -159,7 +167,7 @@ fn read_file(mut entry: archive::Entry, time: SystemTime, is_named: bool) -> Rea
         };
         let outcome = outcome(element, is_by_scentree);
         let key = [suite, class, name].map(str::to_owned);
-        let is_step = suite == altwalker::SUITE && report.0.contains_key(&key);
+        let is_step = suite == altwalker::SUITE && report.tests.contains_key(&key);
         let entry = element.get("name").filter(|_| suite == altwalker::SUITE);
         let failed_walk = entry.and_then(|it| walk.add(it, outcome == Some(Outcome::Failed)));
         let test = Test {
@@ -175,6 +183,16 @@ fn read_file(mut entry: archive::Entry, time: SystemTime, is_named: bool) -> Rea
         report.add(key, test, true);
     }
     Ok(Some(report))
+}
+
+/// Such as that of an `afterAll`, or of a module that could not be loaded.
+fn failure_outside_tests(element: Element, suite: &str) -> Option<Diagnostic> {
+    let failure = element.children().find(|child| matches!(child.tag(), "error" | "failure"))?;
+    let mut message = format!("the test suite `{}` failed outside its tests", excerpt(suite, 100));
+    let said = failure.get("message").unwrap_or_else(|| failure.text()).trim();
+    message.extend(said.lines().next().map(|line| format!(": {}", excerpt(line, 100))));
+    let help = "its tests count as they are listed; leave the report out if that spoils them";
+    Some(failure.place(Diagnostic::warning(message).with_help(help)))
 }
 
 fn outcome(case: Element, is_by_scentree: bool) -> Option<Outcome> {

@@ -62,11 +62,12 @@ pub(crate) fn tie(
         note(&repeated, "passed, but may have been retried", RETRIED),
         note(&absent, "of the map cannot be found in the reports", ABSENT),
     ];
+    let warnings = reports.warnings.iter().chain(&map.warnings);
     ExistingTests {
         exercises,
         traces: logged.unclaimed().flat_map(|(_, routes)| routes).cloned().collect(),
         tally: Some(tally),
-        doubts: map.warnings.iter().cloned().chain(doubts.into_iter().flatten()).collect(),
+        doubts: warnings.cloned().chain(doubts.into_iter().flatten()).collect(),
     }
 }
 
