@@ -8,7 +8,7 @@ use indexmap::IndexMap;
 use rust_decimal::Decimal;
 
 use super::file::Item;
-use crate::diagnostic::{Diagnostic, counted, did_you_mean, excerpt, some_of};
+use crate::diagnostic::{Diagnostic, did_you_mean, excerpt, some_of};
 use crate::logs::{EventIndex, Log};
 use crate::sheet::{self, Row, Sheet};
 
@@ -69,7 +69,11 @@ impl Impacts {
         })
     }
 
-    /// Events that only the table has, and those that have no impact though others do.
+    pub(super) fn has_any(&self, log: &Log) -> bool {
+        (0..log.events().len()).any(|event| self.of(log, event as EventIndex).is_some())
+    }
+
+    /// Doubts about the table, such as events that only it has.
     pub(super) fn warnings(&self, log: &Log) -> Vec<Diagnostic> {
         let mut warnings = self.warnings.clone();
         let used: HashSet<_> = log.events().filter_map(|event| self.row(event)).collect();
@@ -79,13 +83,6 @@ impl Impacts {
             let message = format!("the log has no event {}", some_of(&strays, strays.len()));
             let help = did_you_mean(first, log.events()).unwrap_or("its impact is not used".into());
             warnings.push(Diagnostic::warning(message).in_file(&self.label).with_help(help));
-        }
-        let is_open = |&(event, _): &(usize, &str)| self.of(log, event as EventIndex).is_none();
-        let open: Vec<_> = log.events().enumerate().filter(is_open).map(|(_, name)| name).collect();
-        if !open.is_empty() && open.len() < log.events().len() {
-            let (count, names) = (counted(open.len(), "event"), some_of(&open, open.len()));
-            let warning = Diagnostic::warning(format!("no impact is given for {count}: {names}"));
-            warnings.push(warning.with_help("an event without a stake weighs next to nothing"));
         }
         warnings
     }

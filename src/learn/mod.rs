@@ -81,7 +81,10 @@ pub(crate) fn learn(
     draft.fill_events(recipe.impacts);
     let mut warnings = recipe.impacts.warnings(log);
     warnings.extend(tally.warnings());
-    warnings.extend(overruled(std::mem::take(&mut draft.overruled)));
+    let help = "an event without a stake weighs next to nothing; give it an `impact`";
+    warnings.extend(about(&mut draft.unstaked, "no impact is given for", help));
+    let help = "remove it there to take the new impact";
+    warnings.extend(about(&mut draft.overruled, "the model keeps its own stake for", help));
     let mut file = match recipe.shape {
         Shape::Tree => draft.into_tree(),
         Shape::Order(_) => draft.into_state_model(),
@@ -132,11 +135,10 @@ fn check_size(tally: &Tally, estimate: &Estimate, recipe: &Recipe) -> Result<(),
     }
 }
 
-fn overruled(mut events: Vec<&str>) -> Option<Diagnostic> {
+fn about(events: &mut Vec<&str>, remark: &str, help: &str) -> Option<Diagnostic> {
     events.sort_unstable();
     events.dedup();
-    let (count, names) = (counted(events.len(), "event"), some_of(&events, events.len()));
-    let warning =
-        Diagnostic::warning(format!("the model keeps its own stake for {count}: {names}"));
-    (!events.is_empty()).then(|| warning.with_help("remove it there to take the new impact"))
+    let (count, names) = (counted(events.len(), "event"), some_of(&*events, events.len()));
+    let warning = Diagnostic::warning(format!("{remark} {count}: {names}"));
+    (!events.is_empty()).then(|| warning.with_help(help))
 }

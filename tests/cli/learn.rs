@@ -459,3 +459,16 @@ fn an_impact_finds_its_event_in_another_letter_case() {
     assert_eq!(column(events, "event"), json!(["Look", "PAY", "pay", null]));
     assert_eq!(column(events, "impact"), json!([1, 3, 2, null]));
 }
+
+#[test]
+fn an_update_names_the_new_events_that_have_no_stake() {
+    let folder = Folder::with("old.csv", &log_of(&["look buy", "help"]));
+    folder.write("new.csv", log_of(&["look refund", "buy", "help"]));
+    folder.write("impacts.csv", "event,impact\nlook,1\nbuy,9\n");
+    let update = |flags| {
+        folder.run(&format!("learn old.csv {flags} -o m.yaml --force")).exits(0);
+        folder.run("learn new.csv --update m.yaml").exits(0)
+    };
+    update("--impacts impacts.csv").says("no impact is given for 1 event: `refund`");
+    assert!(!update("").err.contains("no impact"));
+}

@@ -15,10 +15,15 @@ impl Draft<'_> {
     /// Gives each kept event its count and its stake, and makes those that are new.
     pub fn fill_events(&mut self, impacts: &Impacts) {
         let (tally, inherited) = (self.tally, self.inherited());
+        let is_offered = impacts.has_any(tally.log);
+        let has_stake = |item: &Item| item.get("impact").or(item.get("utility")).is_some();
+        let had_stakes = self.events.values().chain(&self.states).any(has_stake);
         for (_, exits) in self.estimate.written().filter(|&(it, _)| tally.is_seen(it)) {
             for &exit in exits {
                 let transition = &tally.transitions[exit];
                 let has_utility = self.has_utility(exit);
+                // An old event without a stake is as a person left it.
+                let needs_stake = is_offered || had_stakes && !self.events.contains_key(&exit);
                 let item =
                     self.events.entry(exit).or_insert_with(|| new_event(tally, exit, &inherited));
                 set_count(item, transition.count);
@@ -31,6 +36,9 @@ impl Draft<'_> {
                         if written.is_none_or(|it| it.value != impact.value) =>
                     {
                         self.overruled.push(tally.log.event(event));
+                    }
+                    (None, None) if needs_stake && !has_utility => {
+                        self.unstaked.push(tally.log.event(event));
                     }
                     _ => {}
                 }

@@ -21,6 +21,8 @@ pub(super) struct Draft<'d> {
     is_flat: bool,
     /// Events whose written impact is not the one that was offered.
     pub overruled: Vec<&'d str>,
+    /// Events that were left without a stake, though others have one.
+    pub unstaked: Vec<&'d str>,
 }
 
 /// An event that is ready to be written.
@@ -57,7 +59,8 @@ impl<'d> Draft<'d> {
             states.push(state);
         }
         let events = events.into_iter().enumerate().collect();
-        Self { tally, estimate, old, file, states, events, is_flat, overruled: Vec::new() }
+        let (overruled, unstaked) = Default::default();
+        Self { tally, estimate, old, file, states, events, is_flat, overruled, unstaked }
     }
 
     /// A state's kept events, with its unknown class last.
