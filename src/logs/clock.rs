@@ -3,19 +3,18 @@
 use std::borrow::Cow;
 use std::ops::ControlFlow;
 
+use super::order::{self, Survey};
 use super::source::{Record, Source};
 use super::time::{self, DateOrder, Kind, Time};
-use crate::diagnostic::{Diagnostic, excerpt};
-
-const EITHER: [DateOrder; 2] = [DateOrder::Dmy, DateOrder::Mdy];
+use crate::diagnostic::{Diagnostic, Location, excerpt};
 
 pub(super) struct Clock {
     pub column: usize,
     /// A column that completes a time of day.
     date: Option<usize>,
     order: Option<DateOrder>,
-    /// The first date that could be read in two ways. No time from there on is of use.
-    pub ambiguity: Option<Diagnostic>,
+    /// The first date whose meaning depends on the order. No time from there on is of use.
+    pub ambiguity: Option<(String, Location)>,
     first: Option<(Time, Kind)>,
     pub doubt: Option<Diagnostic>,
 }
@@ -37,17 +36,12 @@ impl Clock {
         let reading = match (time::plain(&text), self.order) {
             (Some(reading), _) => Some(reading),
             (None, Some(order)) => time::parse(&text, order),
-            (None, None) => match EITHER.map(|order| time::parse(&text, order)) {
-                [Some(a), Some(b)] if a != b => {
-                    let help = "no date in the column tells; add `--dates dmy` or `--dates mdy`";
-                    let error = error("could have its day or its month first");
-                    self.ambiguity = Some(error.with_help(help));
+            (None, None) => match order::readings(&text) {
+                readings if order::is_open(&readings) => {
+                    self.ambiguity = Some((excerpt(&text, 50), place()));
                     return Ok(None);
                 }
-                readings => {
-                    self.order = decided(&readings);
-                    readings[0].or(readings[1])
-                }
+                [reading, ..] => reading,
             },
         };
         let (time, kind) = reading.ok_or_else(|| match time::looks_like(&text) {
@@ -82,15 +76,19 @@ impl Clock {
         Ok(Some(time))
     }
 
-    /// Looks through the column for a date that can be read in only one way.
+    /// Looks through the column for how its dates are meant, if there was an ambiguity.
     pub fn find_order(&self, source: &Source) -> Result<Option<DateOrder>, Diagnostic> {
-        let mut order = None;
+        let Some((text, place)) = &self.ambiguity else { return Ok(None) };
+        let mut survey = Survey::new();
         source.records_until(|record| {
-            let text = self.text(record);
-            order = decided(&EITHER.map(|order| time::parse(&text, order)));
-            Ok(if order.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+            survey.add(&self.text(record));
+            Ok(if survey.is_settled() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
         })?;
-        Ok(order)
+        survey.order().map(Some).map_err(|doubt| {
+            let flags: Vec<_> = survey.fitting().map(|name| format!("`--dates {name}`")).collect();
+            let help = format!("no date in the column tells; add {}", flags.join(" or "));
+            Diagnostic::error(format!("`{text}` {doubt}")).at(place.clone()).with_help(help)
+        })
     }
 
     fn text<'r>(&self, record: Record<'r>) -> Cow<'r, str> {
@@ -107,12 +105,4 @@ impl Clock {
 fn unix_unit(time: Time) -> Option<i64> {
     let is_recent = |unit: &i64| (1_000_000_000..2_200_000_000).contains(&(time.whole / unit));
     [1, 1_000, 1_000_000, 1_000_000_000].into_iter().find(is_recent)
-}
-
-fn decided(readings: &[Option<(Time, Kind)>; 2]) -> Option<DateOrder> {
-    match readings {
-        [Some(_), None] => Some(EITHER[0]),
-        [None, Some(_)] => Some(EITHER[1]),
-        _ => None,
-    }
 }

@@ -22,10 +22,9 @@ pub(super) fn collect(
     options: &LogOptions,
 ) -> Result<Log, Diagnostic> {
     let mut pass = Pass::over(source, &columns, options.dates)?;
-    if let Some(clock) = &mut pass.clock
-        && let Some(ambiguity) = clock.ambiguity.take()
+    if let Some(clock) = &pass.clock
+        && let Some(order) = clock.find_order(source)?
     {
-        let order = clock.find_order(source)?.ok_or(ambiguity)?;
         pass = Pass::over(source, &columns, Some(order))?;
     }
     if pass.sessions.is_empty() {

@@ -11,6 +11,7 @@ mod doubts;
 mod entry;
 mod json;
 mod options;
+mod order;
 mod sort;
 mod source;
 #[cfg(test)]

@@ -223,3 +223,26 @@ fn doubts_about_the_order_of_rows_are_warned_of() {
         }
     }
 }
+
+#[test]
+fn a_year_that_could_be_first_or_last_is_asked_for_where_it_changes_the_order() {
+    let log = |a: &str, b: &str| format!("case,event,time\n1,a,\"{a}\"\n1,b,\"{b}\"");
+    for (a, b) in [("25/01/31 23:59", "25/02/01 00:01"), ("25-Jan-31", "25-Feb-01")] {
+        let error = read(&log(a, b)).err().unwrap();
+        assert!(error.message().contains("could have its year first or last"), "{error}");
+        assert!(error.help().unwrap().ends_with("`--dates ymd`"), "{error}");
+        for (order, expected) in [(DateOrder::Ymd, "1: a b"), (DateOrder::Dmy, "1: b a")] {
+            let options = LogOptions { dates: Some(order), ..LogOptions::default() };
+            assert_eq!(sessions(&read_with(&log(a, b), &options).unwrap()), [expected]);
+        }
+    }
+    for (a, b) in [
+        ("14.01.25", "13.01.25"),
+        ("02/01/25", "01/31/25"),
+        ("01/02/99", "31/01/99"),
+        ("Feb 1, 25", "Jan 31, 25"),
+    ] {
+        assert_eq!(sessions(&read(&log(a, b)).unwrap()), ["1: b a"], "{a}");
+    }
+    assert_eq!(read(&log("13/01/25", "45/01/25")).err().unwrap().position(), Some((3, 3)));
+}

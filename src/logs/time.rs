@@ -9,6 +9,9 @@ use rust_decimal::Decimal;
 
 use crate::sheet;
 
+/// In seconds.
+pub(super) const DAY: i64 = 86_400;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Time {
     pub whole: i64,
@@ -148,7 +151,7 @@ fn date(text: &str, order: DateOrder) -> Option<Date> {
         "january february march april may june july august september october november december";
     const FILLERS: &str = "monday tuesday wednesday thursday friday saturday sunday at of";
     let text = text.to_ascii_lowercase();
-    let (mut numbers, mut month) = (Vec::new(), None);
+    let (mut numbers, mut month, mut order) = (Vec::new(), None, order);
     for word in text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()) {
         let is_short_for = |name: &str| name == word || word.len() >= 3 && name.starts_with(word);
         let digits = ["st", "nd", "rd", "th"].iter().find_map(|end| word.strip_suffix(end));
@@ -156,6 +159,8 @@ fn date(text: &str, order: DateOrder) -> Option<Date> {
             numbers.push((number, word.len() == 4 && digits.is_none()));
         } else if let Some(index) = MONTHS.split(' ').position(is_short_for) {
             month = Some(index as i16 + 1);
+            // Nobody writes the year between the month and the day.
+            order = if numbers.is_empty() { DateOrder::Mdy } else { order };
         } else if !FILLERS.split(' ').any(is_short_for) {
             return None;
         }

@@ -1,0 +1,64 @@
+//! How the dates of a column are meant, as far as the column itself tells.
+
+use std::collections::BTreeSet;
+
+use super::time::{self, DAY, DateOrder, Kind, Time};
+
+/// A text read in each of [`DateOrder::NAMES`]: day, month and year first.
+pub(super) type Readings = [Option<(Time, Kind)>; 3];
+
+pub(super) fn readings(text: &str) -> Readings {
+    DateOrder::NAMES.map(|(_, order)| time::parse(text, order))
+}
+
+/// Whether it takes the whole column to say what the text means.
+pub(super) fn is_open([dmy, mdy, ymd]: &Readings) -> bool {
+    dmy != mdy || dmy.is_some() && ymd.is_some() && dmy != ymd
+}
+
+/// The orders that fit every date so far.
+pub(super) struct Survey {
+    fits: [bool; 3],
+    /// Each date's day in each order.
+    days: BTreeSet<[Option<i64>; 3]>,
+}
+
+impl Survey {
+    pub fn new() -> Self {
+        Self { fits: [true; 3], days: BTreeSet::new() }
+    }
+
+    /// A date that leaves no order, or only the year first, is likelier a slip than a proof. It
+    /// is passed over here, and refused when its row is read.
+    pub fn add(&mut self, text: &str) {
+        let days =
+            readings(text).map(|it| Some(it.filter(|it| it.1 != Kind::Number)?.0.whole / DAY));
+        let fits = [0, 1, 2].map(|order| self.fits[order] && days[order].is_some());
+        if fits[0] || fits[1] {
+            self.fits = fits;
+            self.days.insert(days);
+        }
+    }
+
+    pub fn is_settled(&self) -> bool {
+        self.fitting().count() == 1
+    }
+
+    pub fn fitting(&self) -> impl Iterator<Item = &'static str> {
+        DateOrder::NAMES.into_iter().zip(self.fits).filter(|it| it.1).map(|((name, _), _)| name)
+    }
+
+    /// The order to read the column in, or else what it leaves open.
+    pub fn order(&self) -> Result<DateOrder, &'static str> {
+        let [dmy, mdy, ymd] = self.fits;
+        if dmy && mdy && self.days.iter().any(|days| days[0] != days[1]) {
+            return Err("could have its day or its month first");
+        }
+        let first = usize::from(!dmy);
+        let pairs: BTreeSet<_> = self.days.iter().map(|days| (days[first], days[2])).collect();
+        match ymd && !pairs.iter().is_sorted_by(|a, b| a.0 < b.0 && a.1 < b.1) {
+            true => Err("could have its year first or last, which changes the order of the rows"),
+            false => Ok(DateOrder::NAMES[first].1),
+        }
+    }
+}
