@@ -5,12 +5,12 @@ use std::ops::ControlFlow;
 
 use super::order::{self, Survey};
 use super::source::{Record, Source};
-use super::time::{self, DateOrder, Kind, Time};
+use super::time::{self, DateOrder, Kind, Time, unix_unit};
 use crate::diagnostic::{Diagnostic, Location, excerpt};
 
 pub(super) struct Clock {
     pub column: usize,
-    /// A column that completes a time of day.
+    /// A column that goes before it.
     date: Option<usize>,
     order: Option<DateOrder>,
     /// The first date whose meaning depends on the order. No time from there on is of use.
@@ -26,7 +26,7 @@ impl Clock {
 
     /// `None` for an empty cell, and for a date that sets [`Self::ambiguity`].
     pub fn read(&mut self, record: Record) -> Result<Option<Time>, Diagnostic> {
-        let text = self.text(record);
+        let (text, rank) = self.text(record);
         if text.is_empty() {
             return Ok(None);
         }
@@ -52,6 +52,14 @@ impl Clock {
                  `--time`; `--time none` keeps the file's order",
             ),
         })?;
+        let (time, kind) = match rank {
+            None => (time, kind),
+            Some(billionths) if time.billionths == 0 => (Time { billionths, ..time }, Kind::Number),
+            Some(_) => {
+                let error = error("has a fraction, so no number can be joined to it");
+                return Err(error.with_help("name one column with `--time`"));
+            }
+        };
         let (first_time, first_kind) = *self.first.get_or_insert((time, kind));
         let is_in_other_unit =
             || unix_unit(first_time).zip(unix_unit(time)).is_some_and(|(a, b)| a != b);
@@ -59,7 +67,9 @@ impl Clock {
             (Kind::Number, Kind::Number) if is_in_other_unit() => {
                 "seems to have another unit than the first time, so rows may be out of order"
             }
-            (Kind::TimeOfDay, Kind::TimeOfDay) => "has no date, so all rows count as one day's",
+            (Kind::TimeOfDay, Kind::TimeOfDay) => {
+                "has no date, so all rows count as one day's; `--time DATE+TIME` joins one"
+            }
             (first, kind) if first == kind => return Ok(Some(time)),
             (Kind::Local | Kind::Zoned, Kind::Local | Kind::Zoned) => {
                 "differs from the first time in having a zone; times without one count as UTC"
@@ -81,7 +91,7 @@ impl Clock {
         let Some((text, place)) = &self.ambiguity else { return Ok(None) };
         let mut survey = Survey::new();
         source.records_until(|record| {
-            survey.add(&self.text(record));
+            survey.add(&self.text(record).0);
             Ok(if survey.is_settled() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
         })?;
         survey.order().map(Some).map_err(|doubt| {
@@ -91,18 +101,14 @@ impl Clock {
         })
     }
 
-    fn text<'r>(&self, record: Record<'r>) -> Cow<'r, str> {
+    /// A row's time, and the whole number that is joined to it, if one is. Only its rank within
+    /// the date matters, so it may be `HHMM`, `HHMMSS` or a counter.
+    fn text<'r>(&self, record: Record<'r>) -> (Cow<'r, str>, Option<u32>) {
         let text = record.text(self.column);
-        let starts_with_hour = text.bytes().take(3).any(|byte| byte == b':');
-        match self.date.filter(|&date| date != self.column && starts_with_hour) {
-            Some(date) => format!("{} {text}", record.text(date)).into(),
-            None => text.into(),
+        let Some(date) = self.date.filter(|_| !text.is_empty()) else { return (text.into(), None) };
+        match text.parse() {
+            Ok(rank @ ..1_000_000_000) => (record.text(date).into(), Some(rank)),
+            _ => (format!("{} {text}", record.text(date)).into(), None),
         }
     }
-}
-
-/// How many of its units make a second, if a number could be a Unix time of 2001 to 2039.
-fn unix_unit(time: Time) -> Option<i64> {
-    let is_recent = |unit: &i64| (1_000_000_000..2_200_000_000).contains(&(time.whole / unit));
-    [1, 1_000, 1_000_000, 1_000_000_000].into_iter().find(is_recent)
 }

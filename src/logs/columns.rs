@@ -3,7 +3,7 @@
 use super::LogOptions;
 use super::options::Condition;
 use super::source::Source;
-use super::time;
+use super::time::Form;
 use crate::diagnostic::{Diagnostic, did_you_mean};
 use crate::sheet::{is_same_name, listed};
 
@@ -43,8 +43,10 @@ const TIME: Role = Role {
         "time:timestamp",
         "timestamp datetime unix_time event_time event_timestamp",
         "time ts created_at occurred_at logged_at epoch time_unix_nano",
-        "start_timestamp start_time started_at start_date start",
-        "complete_timestamp end_timestamp end_time completed_at end_date",
+        "start_timestamp start_time started_at start",
+        "start_date",
+        "complete_timestamp end_timestamp end_time completed_at",
+        "end_date",
         "date event_date",
     ],
 };
@@ -64,7 +66,7 @@ pub(super) struct Columns {
     pub session: String,
     pub event: String,
     pub time: Option<String>,
-    /// Completes a time that is only a time of day.
+    /// Goes before a time that is only a time of day, or a number within the date.
     pub date: Option<String>,
     /// Numbers the rows, where nothing was said of their order.
     pub counter: Option<String>,
@@ -90,8 +92,8 @@ impl Columns {
             let error = source.error(format!("`{event}` cannot be both session and event"));
             return Err(error.with_help("name two columns, with `--session` and `--event`"));
         }
-        let time = match options.ignores_time() {
-            true => None,
+        let (date, time) = match options.ignores_time() {
+            true => (None, None),
             false => find_time(source, options.time.as_deref().or(time), [&session, &event])?,
         };
         let conditions = conditions(source, options)?;
@@ -102,7 +104,6 @@ impl Columns {
             COUNTERS.split(' ').filter_map(other).filter(|it| ![&session, &event].contains(&it));
         Ok(Self {
             counter: counters.next().filter(|_| time.is_none() && !options.ignores_time()),
-            date: other("date").or_else(|| other("event_date")).or_else(|| other("day")),
             value: given(&options.value)?,
             sent: given(&options.sent)?,
             reply: given(&options.reply)?,
@@ -110,8 +111,15 @@ impl Columns {
             session,
             event,
             time,
+            date,
             conditions,
         })
+    }
+
+    /// The column or columns of the time, as `--time` would name them.
+    pub fn time_label(&self) -> Option<String> {
+        let time = self.time.as_ref()?;
+        Some(self.date.as_ref().map_or_else(|| time.clone(), |date| format!("{date}+{time}")))
     }
 }
 
@@ -136,29 +144,54 @@ impl Role {
 
     fn ask(&self, source: &Source, columns: &[String], lead: &str) -> Diagnostic {
         let flag = self.flag;
-        let or =
-            if flag == TIME.flag { ", or keep the file's order with `--time none`" } else { "" };
+        let or = match flag == TIME.flag {
+            true => {
+                ", join two with `--time DATE+TIME`, or keep the file's order with `--time none`"
+            }
+            false => "",
+        };
         source
             .error(format!("cannot tell which column holds the {flag}"))
             .with_help(format!("name it with `--{flag}`{or}; {lead} {}", listed(columns)))
     }
 }
 
-/// Without a time the file's order holds, but not silently while some column has dates.
+/// The columns of the date and of the time. One that nobody named is taken only if no other
+/// column may order the rows better, and so is the order of the file.
 fn find_time(
     source: &Source,
     given: Option<&str>,
     taken: [&String; 2],
-) -> Result<Option<String>, Diagnostic> {
-    let found = TIME.find(source, given)?;
-    let columns = source.columns().iter().zip(source.examples());
-    let dated = columns.filter(|(name, text)| !taken.contains(name) && time::looks_like(text));
-    match dated.map(|(name, _)| name.clone()).collect::<Vec<_>>() {
-        dated if found.is_none() && !dated.is_empty() => {
-            Err(TIME.ask(source, &dated, "it could be"))
-        }
-        _ => Ok(found),
+) -> Result<(Option<String>, Option<String>), Diagnostic> {
+    let is_column = |name: &&str| source.columns().iter().any(|it| it == name);
+    if let Some((date, time)) = given.filter(|it| !is_column(it)).and_then(|it| it.split_once('+'))
+    {
+        return Ok((Some(named(source, date.trim())?), Some(named(source, time.trim())?)));
     }
+    let found = TIME.find(source, given)?;
+    let forms = source.columns().iter().zip(source.examples().iter().map(|it| Form::of(it)));
+    let (own, others): (Vec<_>, Vec<_>) =
+        forms.filter(|it| !taken.contains(&it.0)).partition(|it| Some(it.0) == found.as_ref());
+    let own = own.first().map(|it| it.1);
+    // `Start Time` has its date in `Start Date`.
+    let twin = found.as_deref().unwrap_or_default().to_lowercase().replace("time", "date");
+    let called = |name| others.iter().find(|it| is_same_name(it.0, name)).map(|it| it.0);
+    let date = [&twin, "date", "event_date", "day"].into_iter().find_map(called);
+    let is_rival = |&&(name, form): &&(&String, Form)| {
+        let is_finer = matches!(form, Form::TimeOfDay | Form::Moment);
+        match own {
+            None => is_finer || form == Form::Date,
+            Some(Form::Number) => is_finer || form == Form::Date || Some(name) == date,
+            Some(Form::Date) => is_finer || is_same_name(name, "hour"),
+            Some(_) => false,
+        }
+    };
+    let rivals: Vec<_> = others.iter().filter(is_rival).map(|it| it.0).collect();
+    if given.is_none() && !rivals.is_empty() {
+        let columns: Vec<_> = found.iter().chain(rivals).cloned().collect();
+        return Err(TIME.ask(source, &columns, "it could be"));
+    }
+    Ok((date.filter(|_| own == Some(Form::TimeOfDay)).cloned(), found))
 }
 
 fn ends_with(column: &str, name: &str) -> bool {

@@ -134,8 +134,8 @@ impl Log {
     }
 
     /// The names of the session, event and time columns.
-    pub fn columns(&self) -> (&str, &str, Option<&str>) {
-        (&self.columns.session, &self.columns.event, self.columns.time.as_deref())
+    pub fn columns(&self) -> (&str, &str, Option<String>) {
+        (&self.columns.session, &self.columns.event, self.columns.time_label())
     }
 
     /// What was read, and from which columns.

@@ -9,7 +9,7 @@ use super::DateOrder;
 pub(crate) struct LogOptions {
     pub session: Option<String>,
     pub event: Option<String>,
-    /// `none` keeps the order of the file.
+    /// `none` keeps the order of the file, and `DATE+TIME` joins two columns.
     pub time: Option<String>,
     /// A column of numbers, for [`super::Log::mean_value`].
     pub value: Option<String>,
@@ -27,12 +27,12 @@ impl LogOptions {
 
     /// Every column that is asked for by name.
     pub(super) fn named(&self) -> impl Iterator<Item = &str> {
-        let time = self.time.iter().filter(|_| !self.ignores_time());
+        let time = self.time.iter().filter(|_| !self.ignores_time()).flat_map(|it| it.split('+'));
         let filtered = self.filters.iter().map(|filter| &filter.column);
         let named = [&self.session, &self.event, &self.value, &self.sent, &self.reply]
             .into_iter()
             .flatten();
-        named.chain(time).chain(filtered).map(String::as_str)
+        named.chain(filtered).map(String::as_str).chain(time)
     }
 }
 

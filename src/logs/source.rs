@@ -31,7 +31,7 @@ pub(super) struct Source {
     pub label: String,
     format: Format,
     columns: Vec<String>,
-    /// A value of each column.
+    /// The first value of each column.
     examples: Vec<String>,
     /// Those of [`SESSIONS`] that every sampled record has.
     common: Vec<&'static str>,
@@ -101,10 +101,15 @@ impl Source {
         let mut known: Vec<&str> = usual_names().collect();
         known.extend(options.named());
         let sheet = Sheet::of(input, &known)?;
-        let (columns, mut examples) = (sheet.columns().to_vec(), Vec::new());
+        let columns = sheet.columns().to_vec();
+        let (mut examples, mut count) = (vec![String::new(); columns.len()], 0);
         sheet.rows_until(|row| {
-            examples.extend((0..columns.len()).map(|column| row.text(column).to_owned()));
-            Ok(ControlFlow::Break(()))
+            for (column, example) in examples.iter_mut().enumerate().filter(|it| it.1.is_empty()) {
+                *example = excerpt(row.text(column), 100);
+            }
+            count += 1;
+            let is_enough = count == SAMPLE || !examples.iter().any(String::is_empty);
+            Ok(if is_enough { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
         })?;
         let format = Format::Table(sheet);
         Ok(Self { label, format, columns, examples, common: Vec::new(), list: None })
@@ -116,7 +121,7 @@ impl Source {
         let (mut count, mut list) = (0, None);
         scan(&input, &mut |_, entry| {
             for (key, value) in entry.fields() {
-                if !keys.contains_key(key) && keys.len() < MOST_KEYS {
+                if keys.get(key).is_none_or(String::is_empty) && keys.len() < MOST_KEYS {
                     missing.retain(|name| !answers_to(key, name));
                     keys.insert(key.to_owned(), excerpt(value, 100));
                 }

@@ -246,3 +246,32 @@ fn a_year_that_could_be_first_or_last_is_asked_for_where_it_changes_the_order() 
     }
     assert_eq!(read(&log("13/01/25", "45/01/25")).err().unwrap().position(), Some((3, 3)));
 }
+
+#[test]
+fn a_time_in_two_columns_is_joined_or_asked_for() {
+    let joined = |text: &str, time: &str| {
+        let options = LogOptions { time: Some(time.into()), ..LogOptions::default() };
+        sessions(&read_with(text, &options).unwrap())
+    };
+    for (names, [b, a]) in [
+        ("date,time", ["2025-01-02,090100", "2025-01-01,155900"]),
+        ("date,time", ["20250101,155900", "20250101,90100"]),
+        ("date,time", ["02.01.2025,0001", "31.12.2024,2359"]),
+        ("created,time", ["2025-01-01 10:00:05,1", "2025-01-01 10:00:00,900"]),
+        ("date,hour", ["2025-01-01,11:00", "2025-01-01,10:00"]),
+        ("date,hour", ["2025-01-01,11", "2025-01-01,9"]),
+        ("date,hour", ["20250101,11:00", "20250101,10:00"]),
+        ("Datum,Zeit", ["2025-01-02,09:00", "2025-01-01,10:00"]),
+    ] {
+        let text = format!("case,event,{names}\n2,c,,\n1,b,{b}\n1,a,{a}");
+        let error = read(&text).err().unwrap().to_string();
+        assert!(error.contains("join two with `--time DATE+TIME`"), "{error}");
+        assert_eq!(joined(&text, &names.replace(',', "+")), ["2: c", "1: a b"], "{text}");
+    }
+    let text = "case,event,Start Date,Start Time\n1,b,2025-01-02,09:01\n1,a,2025-01-01,15:59";
+    let log = read(text).unwrap();
+    assert_eq!(sessions(&log), ["1: a b"]);
+    assert_eq!(log.columns().2.unwrap(), "Start Date+Start Time");
+    let text = "case,event,date,time\n1,b,2025-01-01,1735700001\n1,a,2025-01-01,1735700000";
+    assert_eq!(sessions(&read(text).unwrap()), ["1: a b"]);
+}

@@ -72,6 +72,37 @@ pub(super) fn looks_like(text: &str) -> bool {
     readings.any(|(_, kind)| kind != Kind::Number)
 }
 
+/// How many of its units make a second, if a number could be a Unix time of 2001 to 2039.
+pub(super) fn unix_unit(time: Time) -> Option<i64> {
+    let is_recent = |unit: &i64| (1_000_000_000..2_200_000_000).contains(&(time.whole / unit));
+    [1, 1_000, 1_000_000, 1_000_000_000].into_iter().find(is_recent)
+}
+
+/// What a cell says of its column.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Form {
+    /// It may be a time, but also a duration, or a time of day such as `155900`.
+    Number,
+    UnixTime,
+    Date,
+    TimeOfDay,
+    Moment,
+    Other,
+}
+
+impl Form {
+    pub fn of(text: &str) -> Self {
+        match DateOrder::NAMES.iter().find_map(|&(_, order)| parse(text, order)) {
+            None => Self::Other,
+            Some((time, Kind::Number)) if unix_unit(time).is_some() => Self::UnixTime,
+            Some((_, Kind::Number)) => Self::Number,
+            Some((_, Kind::TimeOfDay)) => Self::TimeOfDay,
+            Some((time, _)) if time.whole % DAY == 0 && !text.contains(':') => Self::Date,
+            Some(_) => Self::Moment,
+        }
+    }
+}
+
 fn moment(date: Date, time: civil::Time, offset: Option<i32>) -> (Time, Kind) {
     let since = date.to_datetime(time).duration_since(civil::DateTime::MIN);
     let whole = since.as_secs() - i64::from(offset.unwrap_or(0));

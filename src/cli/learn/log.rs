@@ -16,7 +16,7 @@ pub(in crate::cli) struct LogArgs {
     /// The column that names the event
     #[arg(id = "log_event", long = "event", value_name = "COLUMN")]
     event: Option<String>,
-    /// The column that orders a session's rows; `none` keeps the file's order
+    /// The column that orders a session's rows; `DATE+TIME` joins two, and `none` keeps the file's order
     #[arg(id = "log_time", long = "time", value_name = "COLUMN")]
     time: Option<String>,
     /// Keep only these rows; may be repeated, and `!=` leaves rows out

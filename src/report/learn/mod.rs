@@ -39,7 +39,7 @@ struct Document<'d> {
 struct Columns<'d> {
     session: &'d str,
     event: &'d str,
-    time: Option<&'d str>,
+    time: Option<String>,
 }
 
 #[derive(Serialize)]
