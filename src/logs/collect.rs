@@ -96,9 +96,9 @@ impl<'s> Pass<'s> {
 
     fn add(&mut self, record: Record) -> Result<(), Diagnostic> {
         if let Record::Row(row) = record
-            && let Some(column) = row.swallower()
+            && let Some((column, rows)) = row.swallower()
         {
-            self.swallowing.add(record, column);
+            (0..rows).for_each(|_| self.swallowing.add(record, column));
         }
         let mut is_kept = true;
         for (condition, column) in self.columns.conditions.iter().zip(&mut self.conditions) {
@@ -191,7 +191,7 @@ impl<'s> Pass<'s> {
             Some(warning.with_help(help))
         }));
         warnings.extend(self.clock.as_ref().and_then(|clock| clock.doubt.clone()));
-        warnings.extend(self.swallowing.warning("a stray quote seems to hide the rows after it"));
+        warnings.extend(self.swallowing.warning("hidden in a cell, it seems, by a stray quote"));
         let stages = self.lifecycle.as_ref().zip(self.columns.lifecycle.as_ref());
         let doubts = [
             stages.and_then(|(seen, column)| counted_twice(column, &seen.1)),

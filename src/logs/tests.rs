@@ -195,7 +195,7 @@ fn a_log_that_cannot_be_read_says_why() {
 fn what_may_be_miscounted_gets_a_warning() {
     for (text, expected) in [
         ("case,event\n1,Log in\n1,log_in", "`Log in` and `log_in` count as different events"),
-        ("case,event,text\n1,a,\"hi\n1,b,ho\"\n", "a stray quote"),
+        ("case,event,text\n1,a,\"hi\n1,b,x\n1,c,ho\"\n", "a stray quote: 2 rows"),
         ("case,event,lifecycle:transition\n1,a,start\n1,a,complete", "transition=complete`"),
         ("case,event,time\n1,a,23:59\n1,b,00:01", "has no date"),
         ("case,event,time\n1,a,2024-01-01T10:00Z\n1,b,2024-01-01T11:00", "count as UTC"),

@@ -136,6 +136,7 @@ impl Sheet {
                 return Ok(ControlFlow::Continue(()));
             }
             let row = Row { sheet: self, line, cells };
+            row.check_quotes()?;
             // A separator within a cell would shift the rest, and no later check could tell.
             let mut beyond = self.columns().len()..cells.len();
             match beyond.find(|&column| is_delimited && !row.text(column).is_empty()) {

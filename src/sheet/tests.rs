@@ -108,3 +108,21 @@ fn a_mark_before_three_digits_is_read_as_its_column_shows() {
         assert!(first(text).unwrap_err().message().contains("or a thousands separator"), "{text}");
     }
 }
+
+#[test]
+fn a_stray_quote_that_hides_rows_is_refused() {
+    let many = "x,1,\n".repeat(10);
+    for (text, hidden) in [
+        (
+            "event\timpact\tnote\na\t1\t\"hi\nb\t2\t27\"\n".to_owned(),
+            "1 row in this cell, up to line 3",
+        ),
+        ("event\timpact\tnote\na\t1\t\"hi\nb\t2\t\nc\"\t2\tx\n".to_owned(), "2 rows"),
+        (format!("event,impact,note\na,1,\"hi\n{many}\nshort\nb,2,27\"\n"), "13 rows"),
+    ] {
+        let error = rows(text).unwrap_err();
+        assert!(error.message().contains(hidden), "{error}");
+        assert_eq!(error.position(), Some((2, 3)));
+    }
+    assert_eq!(rows("event\timpact\n\"a\nb\"\t1").unwrap(), ["2 a\nb 1"]);
+}
