@@ -7,10 +7,11 @@ use indexmap::IndexSet;
 use super::clock::Clock;
 use super::columns::Columns;
 use super::doubts::{Faults, Watched, counted_twice, look_alike};
+use super::sieve::Sieve;
 use super::sort::{Row, Sorter};
 use super::source::{Record, Source, no_events};
 use super::{DateOrder, Log, LogOptions, Names, Step, Time, Times, Values, no_room};
-use crate::diagnostic::{Diagnostic, did_you_mean, excerpt, some_of};
+use crate::diagnostic::{Diagnostic, excerpt};
 use crate::format::number::to_f64;
 
 const MOST_EVENTS: usize = 100_000;
@@ -46,7 +47,7 @@ struct Pass<'s> {
     reply: Option<usize>,
     clock: Option<Clock>,
     counter: Option<usize>,
-    conditions: Vec<Watched>,
+    sieves: Vec<Sieve<'s>>,
     lifecycle: Option<Watched>,
     sessions: Names<Times>,
     events: Names<Values>,
@@ -76,7 +77,7 @@ impl<'s> Pass<'s> {
             reply: columns.reply.as_ref().map(index),
             clock: columns.time.as_ref().map(|time| Clock::new(index(time), date, order)),
             counter: columns.counter.as_ref().map(index),
-            conditions: columns.conditions.iter().map(|it| watched(&it.column)).collect(),
+            sieves: columns.conditions.iter().map(|it| Sieve::new(it, index(&it.column))).collect(),
             lifecycle: columns.lifecycle.as_ref().map(watched),
             sessions: Names::default(),
             events: Names::default(),
@@ -101,8 +102,8 @@ impl<'s> Pass<'s> {
             (0..rows).for_each(|_| self.swallowing.add(record, column));
         }
         let mut is_kept = true;
-        for (condition, column) in self.columns.conditions.iter().zip(&mut self.conditions) {
-            is_kept &= condition.holds_for(column.text(record, self.sessions.is_empty()));
+        for sieve in &mut self.sieves {
+            is_kept &= sieve.keeps(record);
         }
         if !is_kept {
             return Ok(());
@@ -113,7 +114,7 @@ impl<'s> Pass<'s> {
             self.nameless.add(record, empty);
             return Ok(());
         }
-        self.lifecycle.as_mut().map(|column| column.text(record, true));
+        self.lifecycle.as_mut().map(|column| column.text(record));
         let session = number(&mut self.sessions, record, self.session)?;
         let event = number(&mut self.events, record, self.event)?;
         if event == MOST_EVENTS {
@@ -165,19 +166,11 @@ impl<'s> Pass<'s> {
     }
 
     fn nothing_read(&self) -> Diagnostic {
-        let mut conditions = self.columns.conditions.iter().zip(&self.conditions);
-        let unmet = conditions.find(|(it, seen)| !seen.1.iter().any(|value| it.holds_for(value)));
-        let help = match unmet {
-            _ if self.conditions.is_empty() || self.nameless.0 > 0 => {
-                return no_events(&self.source.label);
-            }
-            Some((condition, Watched(_, seen))) => {
-                let meant = condition.any_of.first().and_then(|value| did_you_mean(value, seen));
-                let has = || format!("`{}` has {}", condition.column, some_of(seen, seen.len()));
-                meant.unwrap_or_else(has)
-            }
-            None => "a row has to meet the conditions of every column".into(),
-        };
+        if self.sieves.is_empty() || self.nameless.0 > 0 {
+            return no_events(&self.source.label);
+        }
+        let together = || "a row has to meet the conditions of every column".into();
+        let help = self.sieves.iter().find_map(Sieve::blame).unwrap_or_else(together);
         Diagnostic::error("no row meets `--where`").in_file(&self.source.label).with_help(help)
     }
 
@@ -197,7 +190,9 @@ impl<'s> Pass<'s> {
             stages.and_then(|(seen, column)| counted_twice(column, &seen.1)),
             look_alike(self.events.keys()),
         ];
-        warnings.extend(doubts.into_iter().flatten().map(|it| it.in_file(&self.source.label)));
+        let doubts =
+            doubts.into_iter().flatten().chain(self.sieves.iter().flat_map(Sieve::warnings));
+        warnings.extend(doubts.map(|it| it.in_file(&self.source.label)));
         warnings
     }
 }

@@ -29,9 +29,9 @@ impl Faults {
 pub(super) struct Watched(pub usize, pub IndexSet<String>);
 
 impl Watched {
-    pub fn text<'r>(&mut self, record: Record<'r>, remember: bool) -> &'r str {
+    pub fn text<'r>(&mut self, record: Record<'r>) -> &'r str {
         let text = record.text(self.0);
-        if remember && !text.is_empty() && self.1.len() < MOST_SEEN && !self.1.contains(text) {
+        if !text.is_empty() && self.1.len() < MOST_SEEN && !self.1.contains(text) {
             self.1.insert(excerpt(text, 100));
         }
         text

@@ -12,6 +12,7 @@ mod entry;
 mod json;
 mod options;
 mod order;
+mod sieve;
 mod sort;
 mod source;
 #[cfg(test)]

@@ -275,3 +275,20 @@ fn a_time_in_two_columns_is_joined_or_asked_for() {
     let text = "case,event,date,time\n1,b,2025-01-01,1735700001\n1,a,2025-01-01,1735700000";
     assert_eq!(sessions(&read(text).unwrap()), ["1: a b"]);
 }
+
+#[test]
+fn a_filters_value_that_no_row_has_is_warned_of() {
+    let warnings = |filters: &[&str]| {
+        let filters = filters.iter().map(|text| text.parse().unwrap()).collect();
+        let options = LogOptions { filters, ..LogOptions::default() };
+        let log = read_with("case,event,bot\n1,a,False\n2,b,True", &options).unwrap();
+        log.warnings
+            .iter()
+            .map(|it| format!("{}: {}", it.message(), it.help().unwrap()))
+            .collect::<Vec<_>>()
+    };
+    assert_eq!(warnings(&["bot!=true"]), ["no row has `true` under `bot`: did you mean `True`?"]);
+    let expected = "no row has `zz` under `event`: `event` has `a`, `b`";
+    assert_eq!(warnings(&["event=a", "event=zz"]), [expected]);
+    assert!(warnings(&["event=a", "bot!=True", "bot!="]).is_empty());
+}
