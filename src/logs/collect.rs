@@ -6,7 +6,7 @@ use indexmap::IndexSet;
 
 use super::clock::Clock;
 use super::columns::Columns;
-use super::doubts::{Faults, Watched, counted_twice, look_alike};
+use super::doubts::{Direction, Faults, Watched, counted_twice, look_alike};
 use super::sieve::Sieve;
 use super::sort::{Row, Sorter};
 use super::source::{Record, Source, no_events};
@@ -56,6 +56,7 @@ struct Pass<'s> {
     timeless: Faults,
     backward: Faults,
     swallowing: Faults,
+    direction: Direction,
 }
 
 impl<'s> Pass<'s> {
@@ -86,6 +87,7 @@ impl<'s> Pass<'s> {
             timeless: Faults::default(),
             backward: Faults::default(),
             swallowing: Faults::default(),
+            direction: Direction::default(),
         };
         source.records_until(|record| {
             pass.add(record)?;
@@ -139,7 +141,10 @@ impl<'s> Pass<'s> {
         let Some(clock) = &mut self.clock else { return Ok(Time::FIRST) };
         let Times { start, last } = &mut self.sessions[session];
         match clock.read(record)? {
-            Some(time) => (*start, *last) = (Some(start.unwrap_or(time).min(time)), Some(time)),
+            Some(time) => {
+                self.direction.add(record, clock.column, *last, time);
+                (*start, *last) = (Some(start.unwrap_or(time).min(time)), Some(time));
+            }
             None => self.timeless.add(record, clock.column),
         }
         Ok(last.unwrap_or(Time::FIRST))
@@ -184,6 +189,7 @@ impl<'s> Pass<'s> {
             Some(warning.with_help(help))
         }));
         warnings.extend(self.clock.as_ref().and_then(|clock| clock.doubt.clone()));
+        warnings.extend(self.direction.warning());
         warnings.extend(self.swallowing.warning("hidden in a cell, it seems, by a stray quote"));
         let stages = self.lifecycle.as_ref().zip(self.columns.lifecycle.as_ref());
         let doubts = [

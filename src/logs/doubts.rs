@@ -4,6 +4,7 @@ use foldhash::HashMap;
 use indexmap::IndexSet;
 
 use super::source::Record;
+use super::time::Time;
 use crate::diagnostic::{Diagnostic, Location, counted, excerpt, some_of};
 
 /// How many of a column's values are remembered for a message.
@@ -35,6 +36,35 @@ impl Watched {
             self.1.insert(excerpt(text, 100));
         }
         text
+    }
+}
+
+/// Whether a log runs backwards, which puts rows of equal time the wrong way round.
+#[derive(Default)]
+pub(super) struct Direction {
+    /// How often the time falls and rises within a session, and at the first row of one.
+    within: [usize; 2],
+    across: [usize; 2],
+    last: Option<Time>,
+    ties: Faults,
+}
+
+impl Direction {
+    /// `before` is the time of the session's row before this one.
+    pub fn add(&mut self, record: Record, column: usize, before: Option<Time>, time: Time) {
+        match (before, self.last.replace(time)) {
+            (Some(before), _) if before == time => self.ties.add(record, column),
+            (Some(before), _) => self.within[usize::from(time > before)] += 1,
+            (None, Some(last)) if last != time => self.across[usize::from(time > last)] += 1,
+            (None, _) => {}
+        }
+    }
+
+    pub fn warning(&self) -> Option<Diagnostic> {
+        let [falls, rises] = if self.within == [0; 2] { self.across } else { self.within };
+        let what = "the log has its newest rows first, so those of equal time may be reversed";
+        let help = "reverse the file, or order them by a counter, as in `--time timestamp+seq`";
+        Some(self.ties.warning(what).filter(|_| falls > 4 * rises)?.with_help(help))
     }
 }
 

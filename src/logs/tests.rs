@@ -214,6 +214,10 @@ fn doubts_about_the_order_of_rows_are_warned_of() {
         ("case,event,Seq\n1,b,2\n1,a,1", Some("`Seq` falls within a session: 1 row")),
         ("case,event,seq\n1,a,1\n1,b,2\n2,a,1", None),
         ("case,event,seq,time\n1,b,2,1\n1,a,1,2", None),
+        ("case,event,time\n1,c,5\n1,b,5\n1,a,4", Some("may be reversed: 1 row")),
+        ("case,event,time\n2,b,5\n2,a,5\n1,b,4\n1,a,4", Some("may be reversed: 2 rows")),
+        ("case,event,time\n1,c,6\n1,b,5\n1,a,4", None),
+        ("case,event,time\n2,a,5\n2,b,5\n2,c,6\n1,a,4", None),
         ("case,step\n1,2\n1,1", None),
     ] {
         match (read(text).unwrap().warnings(), expected) {
