@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::ops::ControlFlow;
 
+use super::doubts::is_rounded;
 use super::order::{self, Survey};
 use super::source::{Record, Source};
 use super::time::{self, DateOrder, Kind, Time, unix_unit};
@@ -66,6 +67,10 @@ impl Clock {
         let doubt = match (first_kind, kind) {
             (Kind::Number, Kind::Number) if is_in_other_unit() => {
                 "seems to have another unit than the first time, so rows may be out of order"
+            }
+            // A spreadsheet keeps six digits.
+            (Kind::Number, Kind::Number) if text.len() <= 11 && is_rounded(&text) => {
+                "seems to be rounded, so rows may be out of order"
             }
             (Kind::TimeOfDay, Kind::TimeOfDay) => {
                 "has no date, so all rows count as one day's; `--time DATE+TIME` joins one"

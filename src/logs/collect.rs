@@ -6,7 +6,7 @@ use indexmap::IndexSet;
 
 use super::clock::Clock;
 use super::columns::Columns;
-use super::doubts::{Direction, Faults, Watched, counted_twice, look_alike};
+use super::doubts::{Direction, Faults, Merged, Watched, counted_twice, look_alike};
 use super::sieve::Sieve;
 use super::sort::{Row, Sorter};
 use super::source::{Record, Source, no_events};
@@ -57,6 +57,7 @@ struct Pass<'s> {
     backward: Faults,
     swallowing: Faults,
     direction: Direction,
+    merged: Merged,
 }
 
 impl<'s> Pass<'s> {
@@ -88,6 +89,7 @@ impl<'s> Pass<'s> {
             backward: Faults::default(),
             swallowing: Faults::default(),
             direction: Direction::default(),
+            merged: Merged::default(),
         };
         source.records_until(|record| {
             pass.add(record)?;
@@ -117,6 +119,7 @@ impl<'s> Pass<'s> {
             return Ok(());
         }
         self.lifecycle.as_mut().map(|column| column.text(record));
+        self.merged.add(record, self.session);
         let session = number(&mut self.sessions, record, self.session)?;
         let event = number(&mut self.events, record, self.event)?;
         if event == MOST_EVENTS {
@@ -182,6 +185,7 @@ impl<'s> Pass<'s> {
     fn warnings(&self) -> Vec<Diagnostic> {
         let mut warnings = self.source.warnings().to_vec();
         warnings.extend(self.nameless.warning("left out for want of a session or an event"));
+        warnings.extend(self.merged.warnings(&self.columns.session));
         warnings.extend(self.timeless.warning("kept in the file's order for want of a time"));
         warnings.extend(self.columns.counter.as_ref().and_then(|name| {
             let warning = self.backward.warning(&format!("`{name}` falls within a session"))?;

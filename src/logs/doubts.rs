@@ -2,6 +2,7 @@
 
 use foldhash::HashMap;
 use indexmap::IndexSet;
+use unicode_normalization::UnicodeNormalization;
 
 use super::source::Record;
 use super::time::Time;
@@ -37,6 +38,44 @@ impl Watched {
         }
         text
     }
+}
+
+/// Sessions that are likely several, since their ids were lost or rounded on the way to the file.
+#[derive(Default)]
+pub(super) struct Merged {
+    missing: Faults,
+    rounded: Faults,
+    example: Option<String>,
+}
+
+impl Merged {
+    pub fn add(&mut self, record: Record, column: usize) {
+        const MISSING: [&str; 7] = [r"\N", "null", "(null)", "none", "nil", "nan", "undefined"];
+        let id = record.text(column);
+        if MISSING.iter().any(|word| word.eq_ignore_ascii_case(id)) {
+            self.example.get_or_insert_with(|| id.to_owned());
+            self.missing.add(record, column);
+        } else if is_rounded(id) {
+            self.rounded.add(record, column);
+        }
+    }
+
+    pub fn warnings(&self, column: &str) -> impl Iterator<Item = Diagnostic> {
+        let missing = self.example.as_ref().and_then(|id| {
+            let what = format!("a missing id such as `{id}` counts as one session");
+            let help = format!("leave those rows out with `--where '{column}!={id}'`");
+            Some(self.missing.warning(&what)?.with_help(help))
+        });
+        let rounded = self.rounded.warning("ids seem to be rounded, which merges sessions");
+        let help = "export the log again, with the ids as text";
+        missing.into_iter().chain(rounded.map(|it| it.with_help(help)))
+    }
+}
+
+/// Whether a number is as a spreadsheet saves one that is too long for it: `1.23457E+15`.
+pub(super) fn is_rounded(text: &str) -> bool {
+    let is_number = || text.replace(',', ".").parse::<f64>().is_ok();
+    matches!(text.as_bytes(), [.., b'e' | b'E', b'+', _, _]) && is_number()
 }
 
 /// Whether a log runs backwards, which puts rows of equal time the wrong way round.
@@ -84,12 +123,15 @@ pub(super) fn look_alike(events: impl Iterator<Item = impl AsRef<str>>) -> Optio
         .filter_map(|event| {
             let event = event.as_ref();
             let words = event.trim_end_matches('.').split(|c: char| c.is_whitespace() || c == '_');
-            let folded = words.collect::<String>().to_lowercase();
+            let folded = words.collect::<String>().to_lowercase().nfc().collect::<String>();
             Some(format!("`{}` and `{event}`", seen.insert(folded, event.to_owned())?))
         })
         .collect();
     let message = format!("{} count as different events", twins.first()?);
     let more = format!("{message}, as do {}", counted(twins.len() - 1, "more such pair"));
     let warning = Diagnostic::warning(if twins.len() > 1 { more } else { message });
-    Some(warning.with_help("if they are one, spell them alike in the log"))
+    Some(
+        warning
+            .with_help("if they are one, spell them alike in the log, with accents encoded alike"),
+    )
 }

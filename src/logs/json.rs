@@ -7,8 +7,11 @@ use std::cell::Cell;
 use std::fmt;
 use std::io::{self, BufRead, Read};
 use std::ops::ControlFlow;
+use std::sync::LazyLock;
 
+use regex::{Captures, Regex};
 use serde::de::{self, DeserializeSeed, IgnoredAny, MapAccess, SeqAccess, Visitor};
+use serde_json::value::RawValue;
 use serde_json::{Deserializer, Value};
 
 use super::entry::{Entry, Visit};
@@ -45,8 +48,7 @@ fn refusal(input: &Input, error: serde_json::Error) -> Diagnostic {
         return input.unreadable(&error.into());
     }
     let position = Some((error.line(), error.column().max(1)));
-    let text = error.to_string();
-    let reason = text.rsplit_once(" at line ").map_or(&*text, |(reason, _)| reason);
+    let reason = reason(&error);
     let help = match error.is_eof() {
         true => "the file is cut short; remove its last record",
         false => "mend or remove this record",
@@ -54,6 +56,12 @@ fn refusal(input: &Input, error: serde_json::Error) -> Diagnostic {
     Diagnostic::error(format!("this JSON cannot be read: {reason}"))
         .at(Location { file: input.label().to_owned(), position })
         .with_help(help)
+}
+
+/// An error without its position.
+fn reason(error: &serde_json::Error) -> String {
+    let text = error.to_string();
+    text.rsplit_once(" at line ").map_or(&*text, |(reason, _)| reason).to_owned()
 }
 
 /// What the parser's reader and its visitor tell each other.
@@ -190,10 +198,12 @@ impl<'de> Visitor<'de> for Reading<'_, '_, '_> {
                     is_container = true;
                     map.next_value_seed(Reading(inner, scan))?;
                 }
-                (Part::Record | Part::Span, _) => flatten(&mut key, &map.next_value()?, &mut entry),
+                (Part::Record | Part::Span, _) => {
+                    flatten(&mut key, &next_value(&mut map)?, &mut entry)
+                }
                 (Part::ResourceSpans, _) if key == "resource" => {
                     let attributes = scan.resource.attributes.get_or_insert_default();
-                    add_attributes(&map.next_value::<Value>()?["attributes"], attributes);
+                    add_attributes(&next_value(&mut map)?["attributes"], attributes);
                 }
                 _ => drop(map.next_value::<IgnoredAny>()?),
             }
@@ -207,6 +217,24 @@ impl<'de> Visitor<'de> for Reading<'_, '_, '_> {
             Part::Record | Part::ScopeSpans => Ok(()),
         }
     }
+}
+
+/// A [`Value`] would round an integer beyond 64 bits, and merge ids, so long ones become strings.
+fn next_value<'de, A: MapAccess<'de>>(map: &mut A) -> Result<Value, A::Error> {
+    static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r#""(?:[^"\\]|\\.)*"|-?[0-9][0-9.eE+-]*"#).expect("the pattern is valid")
+    });
+    let is_long = |text: &str| text.split(|c: char| !c.is_ascii_digit()).any(|run| run.len() > 18);
+    let quote = |token: &Captures| match &token[0] {
+        number if is_long(number) && !number.starts_with('"') => format!("\"{number}\""),
+        other => other.to_owned(),
+    };
+    let raw: Box<RawValue> = map.next_value()?;
+    let text = match raw.get() {
+        text if !text.starts_with('"') && is_long(text) => TOKEN.replace_all(text, quote),
+        text => text.into(),
+    };
+    serde_json::from_str(&text).map_err(|error| de::Error::custom(reason(&error)))
 }
 
 /// Nested keys are joined by dots. Lists are left out, but for those of OpenTelemetry attributes.

@@ -180,7 +180,7 @@ fn a_log_that_cannot_be_read_says_why() {
         (r#"{"case":1,"steps":[{"event":"a"}]}"#, "The list `steps` is not read"),
         ("{\"case\":1,\"event\":\"a\"}\n{\"case\":1,", "cut short"),
         ("{\"case\":1,\"event\":\"a\"}\n7\n", "expected an object"),
-        (&format!("{{\"a\":{}", "[".repeat(999)), "recursion limit"),
+        (&format!("{{\"a\":{}{}}}", "[".repeat(999), "]".repeat(999)), "recursion limit"),
         ("<!DOCTYPE log [<!ENTITY a 'b'>]><log/>", "remove the DOCTYPE"),
         ("<log><trace>", "ends before `</log>`"),
         ("<html/>", "its root is `html`"),
@@ -196,6 +196,10 @@ fn what_may_be_miscounted_gets_a_warning() {
     for (text, expected) in [
         ("case,event\n1,Log in\n1,log_in", "`Log in` and `log_in` count as different events"),
         ("case,event,text\n1,a,\"hi\n1,b,x\n1,c,ho\"\n", "a stray quote: 2 rows"),
+        ("case,event\n1,caf\u{e9}\n1,cafe\u{301}", "count as different events"),
+        ("case,event\n\\N,a\nNULL,b\nNA,c", "`\\N` counts as one session: 2 rows"),
+        ("case,event\n1.23457E+15,a\n1e5,a", "rounded, which merges sessions: 1 row"),
+        ("case,event,time\n1,a,1.73569E+12", "`1.73569E+12` seems to be rounded"),
         ("case,event,lifecycle:transition\n1,a,start\n1,a,complete", "transition=complete`"),
         ("case,event,time\n1,a,23:59\n1,b,00:01", "has no date"),
         ("case,event,time\n1,a,2024-01-01T10:00Z\n1,b,2024-01-01T11:00", "count as UTC"),
@@ -295,4 +299,13 @@ fn a_filters_value_that_no_row_has_is_warned_of() {
     let expected = "no row has `zz` under `event`: `event` has `a`, `b`";
     assert_eq!(warnings(&["event=a", "event=zz"]), [expected]);
     assert!(warnings(&["event=a", "bot!=True", "bot!="]).is_empty());
+}
+
+#[test]
+fn json_integers_of_any_length_keep_their_digits() {
+    for form in [r#""session":ID"#, r#""x":{"note":"\" 12345678901234567890","session":ID}"#] {
+        let line = |id| format!("{{{},\"event\":\"a\"}}\n", form.replace("ID", id));
+        let log = read(&["18446744073709551616", "18446744073709551617"].map(line).concat());
+        assert_eq!(sessions(&log.unwrap()), ["18446744073709551616: a", "18446744073709551617: a"]);
+    }
 }
