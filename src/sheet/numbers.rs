@@ -4,10 +4,14 @@ use rust_decimal::Decimal;
 
 use crate::format::number::{self, NumberError};
 
-/// A number as a spreadsheet shows it: also `1.234,5`, `1,234.5`, `1 234` and `12 €`.
+/// A number as a spreadsheet shows it: also `1.234,5`, `1,234.5`, `1 234`, `12 €`, and `(5)` for -5.
 pub(crate) fn decimal(text: &str) -> Result<Decimal, NumberError> {
     number::decimal(text).or_else(|error| {
         let bare = text.replacen(['$', '€', '£', '¥'], "", 1);
+        let loss = bare.trim().strip_prefix('(').and_then(|it| it.strip_suffix(')'));
+        if let Some(loss) = loss.filter(|it| !it.contains(['(', '-'])) {
+            return decimal(loss.trim()).map(|number| -number);
+        }
         match ungrouped(bare.trim()) {
             Some(digits) if error == NumberError::Malformed => number::decimal(&digits),
             _ if bare != text => number::decimal(bare.trim()),

@@ -126,3 +126,9 @@ fn a_stray_quote_that_hides_rows_is_refused() {
     }
     assert_eq!(rows("event\timpact\n\"a\nb\"\t1").unwrap(), ["2 a\nb 1"]);
 }
+
+#[test]
+fn an_amount_in_brackets_is_negative_and_shows_its_decimal_mark() {
+    let text = "event;impact\na;$1,200\nb;(30.5)\nc;($2,000)\nd;$ (4)";
+    assert_eq!(rows(text).unwrap(), ["2 a 1200", "3 b -30.5", "4 c -2000", "5 d -4"]);
+}
