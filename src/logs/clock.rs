@@ -100,7 +100,7 @@ impl Clock {
             Ok(if survey.is_settled() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
         })?;
         survey.order().map(Some).map_err(|doubt| {
-            let flags: Vec<_> = survey.fitting().map(|name| format!("`--dates {name}`")).collect();
+            let flags: Vec<_> = survey.choices().map(|name| format!("`--dates {name}`")).collect();
             let help = format!("no date in the column tells; add {}", flags.join(" or "));
             Diagnostic::error(format!("`{text}` {doubt}")).at(place.clone()).with_help(help)
         })

@@ -41,17 +41,24 @@ impl Survey {
     }
 
     pub fn is_settled(&self) -> bool {
-        self.fitting().count() == 1
+        self.fits.iter().filter(|&&fits| fits).count() == 1
     }
 
-    pub fn fitting(&self) -> impl Iterator<Item = &'static str> {
-        DateOrder::NAMES.into_iter().zip(self.fits).filter(|it| it.1).map(|((name, _), _)| name)
+    /// A month in letters fits both of the first two, which are then one choice.
+    fn is_month_open(&self) -> bool {
+        self.fits[0] && self.fits[1] && self.days.iter().any(|days| days[0] != days[1])
+    }
+
+    pub fn choices(&self) -> impl Iterator<Item = &'static str> {
+        let [dmy, _, ymd] = self.fits;
+        let offered = [dmy, !dmy || self.is_month_open(), ymd];
+        DateOrder::NAMES.into_iter().zip(offered).filter(|it| it.1).map(|((name, _), _)| name)
     }
 
     /// The order to read the column in, or else what it leaves open.
     pub fn order(&self) -> Result<DateOrder, &'static str> {
-        let [dmy, mdy, ymd] = self.fits;
-        if dmy && mdy && self.days.iter().any(|days| days[0] != days[1]) {
+        let [dmy, _, ymd] = self.fits;
+        if self.is_month_open() {
             return Err("could have its day or its month first");
         }
         let first = usize::from(!dmy);

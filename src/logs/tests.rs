@@ -238,7 +238,7 @@ fn a_year_that_could_be_first_or_last_is_asked_for_where_it_changes_the_order() 
     for (a, b) in [("25/01/31 23:59", "25/02/01 00:01"), ("25-Jan-31", "25-Feb-01")] {
         let error = read(&log(a, b)).err().unwrap();
         assert!(error.message().contains("could have its year first or last"), "{error}");
-        assert!(error.help().unwrap().ends_with("`--dates ymd`"), "{error}");
+        assert!(error.help().unwrap().ends_with("add `--dates dmy` or `--dates ymd`"), "{error}");
         for (order, expected) in [(DateOrder::Ymd, "1: a b"), (DateOrder::Dmy, "1: b a")] {
             let options = LogOptions { dates: Some(order), ..LogOptions::default() };
             assert_eq!(sessions(&read_with(&log(a, b), &options).unwrap()), [expected]);
