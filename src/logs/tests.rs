@@ -235,7 +235,7 @@ fn doubts_about_the_order_of_rows_are_warned_of() {
 #[test]
 fn a_year_that_could_be_first_or_last_is_asked_for_where_it_changes_the_order() {
     let log = |a: &str, b: &str| format!("case,event,time\n1,a,\"{a}\"\n1,b,\"{b}\"");
-    for (a, b) in [("25/01/31 23:59", "25/02/01 00:01"), ("25-Jan-31", "25-Feb-01")] {
+    for (a, b) in [("25/01/31 23:59", "25/02/01 00:01"), ("25-1-31", "25-2-1")] {
         let error = read(&log(a, b)).err().unwrap();
         assert!(error.message().contains("could have its year first or last"), "{error}");
         assert!(error.help().unwrap().ends_with("add `--dates dmy` or `--dates ymd`"), "{error}");
@@ -245,7 +245,9 @@ fn a_year_that_could_be_first_or_last_is_asked_for_where_it_changes_the_order() 
         }
     }
     for (a, b) in [
-        ("14.01.25", "13.01.25"),
+        ("14/01/25", "13/01/25"),
+        ("01.02.25", "31.01.25"),
+        ("01-Feb-25", "31-Jan-25"),
         ("02/01/25", "01/31/25"),
         ("01/02/99", "31/01/99"),
         ("Feb 1, 25", "Jan 31, 25"),

@@ -42,9 +42,9 @@ fn the_types_keep_their_traits_and_variants() {
     let _ = [options::<Evidence>, options::<Reply>, options::<Solver>];
     let _ = [keyword::<Measure>, keyword::<Solver>, keyword::<Verdict>];
     let _ = [error::<Error>, error::<PlanError>, error::<SystemError>];
-    let _: (fn(Error) -> PlanError, fn(Diagnostic) -> PlanError) =
-        (PlanError::Input, PlanError::Unmet);
-    let _: (fn(Error) -> PlanError, fn(Diagnostic) -> Error) = (From::from, From::from);
+    let _: [fn(Error) -> PlanError; 2] = [PlanError::Input, From::from];
+    let _: fn(Diagnostic) -> PlanError = PlanError::Unmet;
+    let _: fn(Diagnostic) -> Error = From::from;
     let verdicts =
         [Verdict::Passed, Verdict::Failed, Verdict::Error, Verdict::Unchecked, Verdict::Flaky];
     assert_eq!(
