@@ -139,7 +139,10 @@ impl Builder {
     fn check_constant(&self, input: u32, value: &Expr<u32>) -> Checked {
         let number = match value {
             Expr::Number(number) => *number,
-            Expr::Negate(inner) if let Expr::Number(number) = **inner => -number,
+            Expr::Negate(inner) => match **inner {
+                Expr::Number(number) => -number,
+                _ => return Ok(()),
+            },
             _ => return Ok(()),
         };
         let Some(bound) = self.base.inputs[input as usize].missed_bound(number, 0.0) else {
