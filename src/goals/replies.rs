@@ -1,7 +1,7 @@
 //! Verifies the traces in the replies to one case of a run.
 
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Mutex, PoisonError};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::{Mutex, OnceLock, PoisonError};
 
 use serde_json::Value;
 
@@ -11,7 +11,7 @@ use super::spec::{Plan, Spec};
 use super::trace::Entry;
 use super::verdict::{Outcome, Verdict};
 use super::verifier::Halt;
-use crate::diagnostic::some_of;
+use crate::diagnostic::{Diagnostic, some_of};
 use crate::run::{Ruling, SystemError, TraceCheck, Traced};
 
 pub(crate) struct ReplyCheck<'s> {
@@ -20,12 +20,26 @@ pub(crate) struct ReplyCheck<'s> {
     oracle: Mutex<Option<Oracle>>,
     has_seen_steps: AtomicBool,
     has_seen_goals: AtomicBool,
+    /// How many cases ended before their plan did.
+    unfinished: AtomicUsize,
+    /// The first item of a trace that was neither a goal, an event nor a rule.
+    stranger: OnceLock<String>,
 }
 
 impl<'s> ReplyCheck<'s> {
     pub fn new(spec: &'s Spec, plans: Vec<&'s Plan>, oracle: Option<Oracle>) -> Self {
-        let (has_seen_steps, has_seen_goals) = Default::default();
-        Self { spec, plans, oracle: oracle.into(), has_seen_steps, has_seen_goals }
+        let (has_seen_steps, has_seen_goals, unfinished, stranger) = Default::default();
+        let oracle = oracle.into();
+        Self { spec, plans, oracle, has_seen_steps, has_seen_goals, unfinished, stranger }
+    }
+
+    pub fn unfinished(&self) -> usize {
+        self.unfinished.load(Ordering::Relaxed)
+    }
+
+    pub fn warning(&self) -> Option<Diagnostic> {
+        let message = format!("a trace has {}, which was passed over", self.stranger.get()?);
+        Some(Diagnostic::warning(message).with_help(r#"a goal is "Name" or {"goal": "Name"}"#))
     }
 
     /// Whether there were replies, and none of them had a goal.
@@ -39,13 +53,18 @@ impl<'s> ReplyCheck<'s> {
             Some(_) => Entry::goal(None, text),
             None => Entry::named(text),
         };
-        let Value::Object(fields) = item else {
-            return Ok(item.as_str().map(goal));
+        let entry = match item {
+            Value::String(text) => Some(goal(text)),
+            Value::Object(fields) => Entry::from_json(fields.clone()).map_err(|why| {
+                SystemError::new(format!("the reply's trace is unreadable: {why}"))
+            })?,
+            _ => None,
         };
+        if entry.is_none() && item.get("rule").is_none() {
+            self.stranger.get_or_init(|| describe(item));
+        }
         let rule = item["rule"].as_str().filter(|_| item["undone"] != true);
         let rule = rule.filter(|name| self.spec.lowest(name).is_some());
-        let entry = Entry::from_json(fields.clone())
-            .map_err(|why| SystemError::new(format!("the reply's trace is unreadable: {why}")))?;
         Ok(entry.or_else(|| rule.map(|name| Entry::goal(None, name))))
     }
 
@@ -99,10 +118,9 @@ impl TraceCheck for ReplyCheck<'_> {
             let wanted = step.event.as_deref().filter(|name| self.spec.lowest(name).is_some());
             let mut ruling = Ruling::Silent;
             for item in &step.trace {
-                let Some(Entry { goal, event, .. }) = self.entry(item)? else { continue };
-                event.map_or(Ok(()), |event| session.event(&event, oracle))?;
-                let Some(goal) = goal else { continue };
-                session.goal(&goal, oracle)?;
+                let Some(entry) = self.entry(item)? else { continue };
+                session.take(&entry, oracle)?;
+                let Some(goal) = entry.goal else { continue };
                 self.has_seen_goals.store(true, Ordering::Relaxed);
                 if wanted.is_none_or(|wanted| wanted == goal) {
                     ruling = Ruling::Followed;
@@ -113,9 +131,21 @@ impl TraceCheck for ReplyCheck<'_> {
         }
         // A case may stop anywhere in the plan, so an incomplete session fails nothing.
         if session.length() > 0 {
-            self.blame(&session.end(is_cut, oracle)?, &ends, steps, &mut rulings);
+            let outcome = session.end(is_cut, oracle)?;
+            let is_unfinished = outcome.verdict == Verdict::Incomplete;
+            self.unfinished.fetch_add(usize::from(is_unfinished), Ordering::Relaxed);
+            self.blame(&outcome, &ends, steps, &mut rulings);
         }
         Ok(rulings)
+    }
+}
+
+/// By its shape alone, since a value may hold a secret.
+fn describe(item: &Value) -> String {
+    match item {
+        Value::Object(fields) => format!("an object with {}", some_of(fields.keys(), fields.len())),
+        Value::Array(_) => "a list within the list".into(),
+        _ => "a value that is no name".into(),
     }
 }
 

@@ -53,12 +53,8 @@ impl<'s> Verifier<'s> {
         }
         let index = self.index_of(&entry.session)?;
         let session = &mut self.sessions[index];
-        if let Some(event) = &entry.event {
-            session.event(event, &mut self.oracle)?;
-        }
-        let Some(goal) = &entry.goal else { return Ok(None) };
-        session.goal(goal, &mut self.oracle)?;
-        Ok(session.fresh_mismatch())
+        session.take(entry, &mut self.oracle)?;
+        Ok(session.fresh_mismatch().filter(|_| entry.goal.is_some()))
     }
 
     fn index_of(&mut self, name: &Option<String>) -> Result<usize, Halt> {

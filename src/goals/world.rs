@@ -44,7 +44,8 @@ impl World {
         let name = event.get("event").and_then(Json::as_str).unwrap_or_default();
         for (variable, path) in (0..).zip(&symbols.names) {
             let qualified = || field(event, path.strip_prefix(name)?.strip_prefix('.')?);
-            if let Some(value) = field(event, path).or_else(qualified) {
+            let found = [field(event, path), qualified()].into_iter().flatten();
+            if let Some(value) = found.min_by_key(|value| value.is_null()) {
                 self.set(variable, value.clone());
             }
         }
@@ -85,15 +86,23 @@ impl World {
     }
 }
 
-/// A field by its name, or a part of one by a path with dots.
+/// A field by its name, or a part of one by a path with dots. A field replaces its earlier value
+/// whole, so a part that it lacks is null.
 fn field<'e>(event: &'e Event, path: &str) -> Option<&'e Json> {
     event.get(path).or_else(|| {
         let (name, rest) = path.split_once('.')?;
-        rest.split('.').try_fold(event.get(name)?, |value, key| match value {
+        let part = rest.split('.').try_fold(event.get(name)?, |value, key| match value {
             Json::Array(items) => items.get(key.parse::<usize>().ok()?),
             _ => value.get(key),
-        })
+        });
+        part.or(Some(&Json::Null))
     })
+}
+
+/// Emitters print a decimal or a newtype as a text. One with more digits than a float keeps is an id.
+fn numeral(text: &str) -> Option<f64> {
+    let is_short = text.bytes().filter(u8::is_ascii_digit).count() <= f64::DIGITS as usize;
+    serde_json::from_str(text).ok().filter(|_| is_short)
 }
 
 struct View<'w> {
@@ -128,6 +137,9 @@ impl Scope for View<'_> {
             value => {
                 let texts = &self.symbols.texts;
                 let written = value.as_str().and_then(|text| texts.get_index_of(text));
+                if let (None, Some(number)) = (written, value.as_str().and_then(numeral)) {
+                    return Value::Number(number);
+                }
                 let first =
                     || texts.len() + self.world.0.iter().take_while(|it| *it != value).count();
                 Value::Text(written.unwrap_or_else(first) as u32)

@@ -43,7 +43,11 @@ pub(super) fn reply(bytes: &[u8]) -> Result<Reply, String> {
     let list = |key| keys.get(key).and_then(Value::as_array).into_iter().flatten();
     let (questions, trace) =
         (list("questions").map(Question::from_json).collect(), list("trace").map(firing).collect());
-    let sent_trace = keys.get_mut("trace").and_then(Value::as_array_mut).map(std::mem::take);
+    let sent_trace = match keys.remove("trace") {
+        Some(Value::Array(items)) => items,
+        None | Some(Value::Null) => Vec::new(),
+        Some(alone) => vec![alone],
+    };
     let mut text = |key| match keys.remove(key)? {
         Value::Null => None,
         Value::Bool(false) if key == "error" => None,
@@ -57,7 +61,7 @@ pub(super) fn reply(bytes: &[u8]) -> Result<Reply, String> {
         error: text("error"),
         questions,
         trace,
-        sent_trace: sent_trace.unwrap_or_default(),
+        sent_trace,
         ..Reply::default()
     })
 }

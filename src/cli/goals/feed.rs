@@ -171,10 +171,17 @@ impl<'s> Feed<'s> {
                 return Err(Failure { exit: Exit::Incomplete, message: "interrupted".into() });
             }
         }
+        console::warn(reader.warning().as_slice());
         reader.finish().map_or(Ok(()), |entry| self.take(&entry))
     }
 
     fn log(&mut self, log: &Log) -> Fed {
+        if self.spec.has_variables() {
+            let warning =
+                Diagnostic::warning("a log's rows are goals, and set no variable of a condition");
+            console::warn(&[warning
+                .with_help(r#"write the trace as JSON Lines, with {"event": …} for the values"#)]);
+        }
         let mut fed = Ok(());
         log.each_session(|session| {
             let entry = |event| Entry::goal(Some(session.name.into()), log.event(event));

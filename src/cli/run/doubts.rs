@@ -2,8 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use crate::diagnostic::{Diagnostic, did_you_mean};
+use crate::cli::console;
+use crate::diagnostic::{Diagnostic, counted, did_you_mean};
 use crate::evidence::{Results, Verdict};
+use crate::goals::ReplyCheck;
 use crate::rules::RuleBase;
 use crate::script::{Similarity, Solutions};
 use crate::suite::Suite;
@@ -43,6 +45,16 @@ pub(super) fn unknown_state(results: &Results, similarity: &Similarity) -> Optio
         let message = format!("`similarity` has a rating `{state}`, which no failed step met");
         Some(Diagnostic::warning(message).with_help(help))
     })
+}
+
+pub(super) fn tell_of_traces(check: &ReplyCheck) {
+    console::warn(check.warning().as_slice());
+    if check.unfinished() > 0 {
+        let cases = counted(check.unfinished(), "case");
+        console::note(format!(
+            "\n{cases} ended before the plan did; goals skipped there go unnoticed."
+        ));
+    }
 }
 
 pub(super) fn no_goals() -> Diagnostic {

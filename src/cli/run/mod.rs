@@ -133,6 +133,7 @@ pub(super) fn execute(args: &Args) -> Outcome {
         args.outputs.record(&args.file, suite.clone(), results)?;
     }
     saved?;
+    check.iter().for_each(doubts::tell_of_traces);
     if check.as_ref().is_some_and(|check| check.was_starved()) {
         console::tell(format!("\n{}", doubts::no_goals()));
         return Ok(verdict_exit(results).max(Exit::BadInput));

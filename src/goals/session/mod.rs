@@ -9,6 +9,7 @@ use super::parts::GoalId;
 use super::recogniser::Readings;
 use super::spec::{Plan, Spec};
 use super::status::Status;
+use super::trace::Entry;
 use super::verdict::{Failure, Mismatch};
 use super::verifier::Halt;
 use super::world::{Event, World};
@@ -81,7 +82,16 @@ impl<'s> Session<'s> {
         self.mismatch.as_ref().filter(|mismatch| mismatch.position == self.length)
     }
 
-    pub fn event(&mut self, event: &Event, oracle: &mut Option<Oracle>) -> Result<(), Halt> {
+    /// An event on a goal's line is that goal's, so the goal before is settled without it.
+    pub fn take(&mut self, entry: &Entry, oracle: &mut Option<Oracle>) -> Result<(), Halt> {
+        if entry.goal.is_some() {
+            self.settle(oracle)?;
+        }
+        entry.event.as_ref().map_or(Ok(()), |event| self.event(event, oracle))?;
+        entry.goal.as_ref().map_or(Ok(()), |goal| self.goal(goal, oracle))
+    }
+
+    fn event(&mut self, event: &Event, oracle: &mut Option<Oracle>) -> Result<(), Halt> {
         if let Some(waiting) = &mut self.waiting {
             waiting.has_events = true;
         }
@@ -91,8 +101,7 @@ impl<'s> Session<'s> {
     }
 
     /// Conditions are still checked after a mismatch, since the verdict depends on the result.
-    pub fn goal(&mut self, name: &str, oracle: &mut Option<Oracle>) -> Result<(), Halt> {
-        self.settle(oracle)?;
+    fn goal(&mut self, name: &str, oracle: &mut Option<Oracle>) -> Result<(), Halt> {
         (self.length, self.latest) = (self.length + 1, None);
         let Some(goal) = self.spec.lowest(name) else {
             self.miss(name);

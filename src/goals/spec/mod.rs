@@ -79,6 +79,10 @@ impl Spec {
         self.names.iter().map(String::as_str)
     }
 
+    pub fn has_variables(&self) -> bool {
+        !self.symbols.names.is_empty()
+    }
+
     /// The goal that a trace means by this name.
     pub fn lowest(&self, name: &str) -> Option<GoalId> {
         let is_lowest = |&goal: &GoalId| self.goals[goal].refinement == Refinement::Lowest;

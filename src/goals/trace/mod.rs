@@ -45,6 +45,9 @@ impl Entry {
             Some(value @ (Value::Array(_) | Value::Object(_))) => {
                 Err(format!("`{key}` must be a name, but is `{}`", excerpt(&value.to_string(), 60)))
             }
+            Some(Value::Number(number)) if number.is_f64() && number.as_f64() >= Some(1e15) => {
+                Err(format!("`{key}` has more digits than a number keeps; put it in quotes"))
+            }
             value => Ok(value.map(|value| tidy(&plainly(&value)).into_owned())),
         };
         let (goal, event) = (name("goal", take("goal"))?, name("event", take("event"))?);

@@ -1,6 +1,9 @@
 //! Reads a trace line by line: JSON Lines, or the `Goal:` text of the paper's Figures 4 and 5.
 
 use std::io::{BufRead, Write};
+use std::sync::LazyLock;
+
+use regex::Regex;
 
 use super::{Entry, tidy};
 use crate::diagnostic::{Diagnostic, Location, excerpt};
@@ -9,6 +12,9 @@ use crate::goals::spec::Spec;
 
 const MOST_LINE_BYTES: usize = 16 << 20;
 const GOAL_KEY: &str = "\"goal\":";
+
+static COLOUR: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"\x1b\[[0-9;]*[mK]").expect("the pattern is fixed"));
 
 /// The most telling kind of line in a text.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -31,11 +37,13 @@ pub(crate) struct TraceReader<'s> {
     held: Option<String>,
     /// Whether a goal has followed a prompt or a logger's prefix.
     has_prefixes: bool,
+    /// The first line that had a prefix and an unknown goal before that.
+    taken_for_prose: Option<usize>,
 }
 
 impl<'s> TraceReader<'s> {
     pub fn new(spec: &'s Spec, source: String) -> Self {
-        Self { spec, source, line: 0, held: None, has_prefixes: false }
+        Self { spec, source, line: 0, held: None, has_prefixes: false, taken_for_prose: None }
     }
 
     /// Reads as far as the first goal, and copies what it has read.
@@ -79,6 +87,7 @@ impl<'s> TraceReader<'s> {
         // UTF-16 cannot be split at the byte of a line feed; its reader decodes it first.
         let line = (!line.contains(&0)).then(|| files::decode(line.to_vec()).ok());
         let line = line.flatten().unwrap_or_default();
+        let line = if line.contains('\x1b') { COLOUR.replace_all(&line, "").into() } else { line };
         let text = line.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}');
         if line.starts_with([' ', '\t']) && self.continue_goal(text) {
             return Ok(Vec::new());
@@ -103,6 +112,13 @@ impl<'s> TraceReader<'s> {
         self.held.take().map(|name| Entry::goal(None, &name))
     }
 
+    pub fn warning(&self) -> Option<Diagnostic> {
+        let position = Some((self.taken_for_prose.filter(|_| self.has_prefixes)?, 1));
+        let warning = Diagnostic::warning("this line has an unknown goal, and was taken for prose");
+        let warning = warning.at(Location { file: self.source.clone(), position });
+        Some(warning.with_help("if it is a goal, the session leaves the plan there"))
+    }
+
     /// An error at the line that was read last.
     fn error(&self, message: String) -> Diagnostic {
         let position = Some((self.line.max(1), 1));
@@ -120,6 +136,8 @@ impl<'s> TraceReader<'s> {
         };
         if let Some(goal) = from("Goal:") {
             self.has_prefixes |= self.spec.lowest(&tidy(&goal["Goal:".len()..])).is_some();
+            self.taken_for_prose =
+                self.taken_for_prose.or((!self.has_prefixes).then_some(self.line));
         }
         self.has_prefixes
             .then(|| from("Goal:").or_else(|| from("Result:")))

@@ -162,3 +162,31 @@ fn draw_colours_the_goal_graph_by_a_trace() {
     assert!(!folder.read("plain.svg").contains('✓'));
     folder.run("draw shop.yaml --oracle x -o g.svg").exits(2).says("--trace");
 }
+
+#[test]
+fn a_field_is_replaced_whole_and_a_numeral_is_a_number() {
+    let old = r#"{"event":"e","card":{"kind":"visa"},"n":1}"#;
+    for (condition, event, holds) in [
+        ("card.kind == 'visa'", r#""n":2"#, true),
+        ("card.kind == 'visa'", r#""card":null"#, false),
+        ("e.card.kind == 'visa'", r#""card":{"number":1}"#, false),
+        ("n != 0", r#""n":"0""#, false),
+        ("n > 10", r#""n":"10.50""#, true),
+        ("n == '7'", r#""n":"7""#, true),
+        ("n == 7", r#""n":"007""#, false),
+        ("n == m", r#""n":"9007199254740993","m":"9007199254740992""#, false),
+    ] {
+        let spec = json!({"goals": {"a": {"post": condition}}, "plan": ["a"]});
+        let trace = format!(r#"{old} {{"event":"e",{event}}} a"#);
+        let verdict = verdict(&Folder::with("s.json", &spec.to_string()), "s.json", &trace);
+        assert_eq!(verdict == "satisfied", holds, "{condition} after {event}");
+    }
+}
+
+#[test]
+fn an_event_on_a_goals_line_is_not_charged_to_the_goal_before() {
+    let goals = "goals: {a: {post: x == 1, check: after}, b: {post: x == 2}}";
+    let folder = Folder::with("s.yaml", &format!("{goals}\nplan: [a, b]"));
+    let trace = r#"a {"event":"e","x":1} {"goal":"b","event":"e","x":2}"#;
+    assert_eq!(verdict(&folder, "s.yaml", trace), "satisfied");
+}

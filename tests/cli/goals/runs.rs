@@ -75,6 +75,22 @@ fn a_run_with_no_goals_or_a_broken_oracle_does_not_pass() {
 }
 
 #[test]
+fn no_part_of_a_trace_is_dropped_silently() {
+    let folder = door();
+    let run = |trace: &str| {
+        folder.write("close", trace);
+        folder.run_with("run model.yaml --goals s.yaml --cmd", &[SYSTEM])
+    };
+    run(r#""lock""#).exits(1).prints("false-positive");
+    run(r#"[{"name": "lock"}]"#).exits(0).says("an object with `name`, which was passed over");
+    run("[]").exits(0).says("1 case ended before the plan did");
+    assert_eq!(
+        run(r#"["pull", {"rule": "other"}, "lock"]"#).exits(0).err.trim(),
+        "Planned 1 case for 100.00%."
+    );
+}
+
+#[test]
 fn the_rules_that_the_engine_fires_are_goals() {
     let rules =
         "inputs: {a: yes/no}\nsolutions: [x]\nrules: [{id: guess, if: a, rate: {x: established}}]";

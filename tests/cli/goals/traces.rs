@@ -21,13 +21,14 @@ fn every_form_of_a_trace_gives_the_same_verdict_from_a_file_and_from_a_pipe() {
     const WORD: &str = "RPTSPPPKZ";
     let lines = |form: fn(&str) -> String| atm_goals(WORD).map(form).collect::<String>();
     let marked = format!("\u{feff}{}", atm_trace(WORD).replace('\n', "\r\n"));
-    let forms: [Vec<u8>; 8] = [
+    let forms: [Vec<u8>; 9] = [
         atm_trace(WORD).into(),
         marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
         marked.into(),
         lines(|goal| format!("Welcome {{name}}\nPIN: {{\"Goal\": \" {goal}\"}}\n\n")).into(),
         lines(|goal| format!("Goal: {}\n  * Beep\n", goal.replacen(' ', "\n     ", 1))).into(),
         lines(|goal| format!("12:00 [main] INFO: Goal: {goal}\n")).into(),
+        lines(|goal| format!("\x1b[1;32mGoal: {goal}\x1b[0m\n")).into(),
         ("session;event\n".to_owned() + &lines(|goal| format!("s;{goal}\n"))).into(),
         lines(|goal| format!("{}\n", json!({"session": "s", "event": goal}))).into(),
     ];
@@ -101,6 +102,9 @@ fn what_is_not_a_trace_is_refused_and_an_empty_one_is_incomplete() {
     verify(&(atm_trace("RP") + "{\"goal\": \"End")).exits(2).says("t:3:1");
     verify("{'goal': 'Read card'}").exits(2).says("not one JSON object");
     verify("{\"goal\": [\"Read card\"]}").exits(2).says("`goal` must be a name");
+    verify(r#"{"goal": "Read card", "session": 12345678901234567890123}"#)
+        .exits(2)
+        .says("in quotes");
     verify("Dear reader,\nthere is nothing here.\n").exits(2).says("no line with a goal");
     let array = json!([{"session": 1, "event": "e"}, {"session": 1, "goal": "Read card"}]);
     verify(&format!("{array}")).exits(2).says("one object a line");
@@ -163,4 +167,13 @@ fn a_trace_that_stops_before_the_events_of_a_goal_is_incomplete() {
     }
     folder.edit("s.yaml", "[a, b]", "[b, a]");
     assert_eq!(verdict(&folder, "s.yaml", "b a"), "domain-knowledge-error");
+}
+
+#[test]
+fn what_a_trace_could_not_tell_is_warned_of() {
+    let folder = Folder::with("s.yaml", "goals: {a: {post: paid == 10}}\nplan: [a]");
+    folder.write("t", "INFO Goal: steal\nINFO Goal: a");
+    folder.run("goals verify s.yaml t").says("taken for prose\n  --> t:1:1");
+    folder.write("t.csv", "session,event,paid\n1,a,10");
+    folder.run("goals verify s.yaml t.csv").exits(1).says("set no variable");
 }
