@@ -76,7 +76,7 @@ impl Network {
         };
         if let [last] = labels
             && !to.scalar().is_some_and(|name| is_closed && self.nodes.contains(name))
-            && self.is_relation_between(*to, *last)
+            && self.is_relation_between([*from, *to, *last])
         {
             let help = "put the relations last; if this is a node, list it under `nodes`";
             return to.refuse("a relation stands where the second node should", help);
@@ -103,14 +103,17 @@ impl Network {
         Some(())
     }
 
-    /// Whether an edge reads like `[A, before, B]`, in which `B` would pass for the relation.
-    fn is_relation_between(&self, middle: Node, last: Node) -> bool {
+    /// Whether an edge reads like `[A, before, B]` or `[A, m, B]`, in which `B` would pass for the
+    /// relation.
+    fn is_relation_between(&self, edge: [Node; 3]) -> bool {
+        let [Some(first), Some(middle), Some(last)] = edge.map(Node::scalar) else { return false };
+        let is_relation = |text: &str| words(text).all(|word| self.calculus.named(word).is_some());
         let is_letter = |text: &str| text.len() == 1 && text.starts_with(char::is_alphabetic);
-        let is_spelt_out = |text: &str| {
-            !is_letter(text) && words(text).all(|word| self.calculus.named(word).is_some())
-        };
-        middle.scalar().is_some_and(is_spelt_out)
-            && last.scalar().is_some_and(|it| !is_spelt_out(it))
+        let is_spelt_out = |text: &str| !is_letter(text) && is_relation(text);
+        let is_capital = |text: &str| text.starts_with(char::is_uppercase);
+        let stands_out =
+            is_capital(first) == is_capital(last) && is_capital(middle) != is_capital(last);
+        (is_spelt_out(middle) || is_relation(middle) && stands_out) && !is_spelt_out(last)
     }
 
     /// `B|M`, `before or meets`, or a list.
@@ -120,6 +123,7 @@ impl Network {
         for item in node.one_or_more() {
             for word in words(item.name()?) {
                 let known = abbreviations.get(word).copied().or_else(|| calculus.named(word));
+                let known = known.or(word.eq_ignore_ascii_case("any").then(|| calculus.any()));
                 relations |= known.or_else(|| {
                     let help = match word.starts_with("not ") {
                         true => Some("list the relations that may hold".into()),

@@ -72,7 +72,8 @@ impl Report for Mutation<'_> {
         let missed = self.faults.iter().filter(|it| it.noticed_by.iter().all(Option::is_none));
         if let count @ 1.. = missed.count() {
             let faults = counted(count, "fault");
-            let note = format!("no level notices {faults}; such a fault may change nothing at all");
+            let note =
+                format!("no level notices {faults}; write a case for each that changes a result");
             blocks.push(Block::Notes(vec![note]));
         }
         blocks.into_iter()

@@ -46,3 +46,17 @@ fn edges_that_clash_are_named() {
         assert_eq!(report["conflict"].as_array().unwrap().len(), conflict);
     }
 }
+
+#[test]
+fn a_relation_between_its_nodes_is_not_taken_for_one() {
+    let network = |edge| {
+        let text = format!("calculus: allen\nedges: [{edge}]");
+        Folder::with("n.yaml", &text).run("boundary network n.yaml")
+    };
+    for edge in ["[A, before, B]", "[B, m, D]", "[b, M, d]"] {
+        network(edge).exits(2).says("put the relations last");
+    }
+    for edge in ["[A, B, D]", "[A, B, m]", "[a, b, M]", "[a, b, any]"] {
+        network(edge).exits(0);
+    }
+}
