@@ -1,5 +1,7 @@
 //! A system under study, and the passes that it makes through the suite.
 
+use std::sync::atomic::{AtomicBool, Ordering};
+
 use foldhash::fast::RandomState;
 use indexmap::IndexMap;
 
@@ -28,19 +30,20 @@ pub(super) struct Baseline {
 }
 
 impl Subject<'_> {
-    /// Gives up on a system that gets through no case at all.
+    /// Gives up on a system that gets through no case at all, or answers only with errors.
     pub fn baseline(&mut self, cases: &[&Case]) -> Baseline {
-        let examiner = &self.examiner;
+        let (examiner, is_answered) = (&self.examiner, AtomicBool::new(false));
         let runs = self.rig.share((self.gauge, "undamaged"), cases.len(), |seat, index| {
             let (case, mut asked) = (cases[index], IndexMap::<_, _, RandomState>::default());
-            let mut note = |_: &Seat, reply: &Reply, _: Option<&_>| {
+            let mut note = |_: &Seat, reply: &Reply, step: Option<&_>| {
+                is_answered.fetch_or(step.is_some() && reply.error.is_none(), Ordering::Relaxed);
                 for question in &reply.questions {
                     asked.entry(question.name.clone()).or_insert_with(|| question.clone());
                 }
             };
             Ok((examiner.watched(seat, case, undamaged(case), &mut note)?, asked))
         });
-        if examiner.troubles().breakdown_count() == cases.len() {
+        if examiner.troubles().breakdown_count() == cases.len() || !is_answered.into_inner() {
             examiner.give_up();
         }
         let (qualities, asked): (_, Vec<_>) = runs.into_iter().unzip();

@@ -142,6 +142,8 @@ fn a_refusal_is_noted_and_is_no_crash() {
     let system = system(r#"echo '{"error":"where is a?"}'"#);
     let ran = folder().run_with("torture s.yaml --test delete-inputs --cmd", &[&system]);
     ran.exits(0).prints("with an error, as in case c, step 1: where is a?");
+    let quiet = Folder::with("s.yaml", "cases: [{steps: [{findings: {b: 1}, expect: {}}]}]");
+    quiet.run_with("torture s.yaml --cmd", &[&system]).exits(3).prints("incomplete");
 }
 
 #[test]
