@@ -21,7 +21,7 @@ impl<'p> ResultsFile<'p> {
     pub fn new(path: &'p Path, resumes: bool, force: bool) -> Self {
         let extension = path.extension().unwrap_or_default().to_string_lossy();
         let aside = path.with_extension(format!("unfinished.{extension}"));
-        let is_taken = path.exists() && !resumes;
+        let is_taken = !resumes && path.metadata().is_ok_and(|file| file.len() > 0);
         let draft = if is_taken || aside.exists() { aside } else { path.to_owned() };
         Self { path, draft, resumes, force }
     }
