@@ -59,6 +59,8 @@ pub(crate) struct Ledger {
     /// What the newest run lacks: whole shards, and executions in the results that are there.
     missing_shards: Vec<Shard>,
     not_run: usize,
+    /// Its cases that the system did not even begin.
+    never_begun: usize,
     /// How the tests of other tools ended, and what could not be made of them.
     pub tally: Option<Tally>,
     doubts: Vec<Diagnostic>,
@@ -73,6 +75,7 @@ impl Ledger {
             strays: Vec::new(),
             missing_shards: Vec::new(),
             not_run: 0,
+            never_begun: 0,
             tally: existing.tally.clone(),
             doubts: existing.doubts.clone(),
         };
@@ -83,6 +86,9 @@ impl Ledger {
                 ledger.enter_run(&mut tracer, &run, &mut decided);
                 ledger.missing_shards = shard::missing(&run);
                 ledger.not_run = run.iter().map(|results| results.not_run).sum();
+                let cases = run.iter().flat_map(|results| &results.cases);
+                ledger.never_begun =
+                    cases.filter(|it| it.error.is_some() && it.steps.is_empty()).count();
             }
             ledger.enter_existing(&mut tracer, existing, &decided);
             evidence.suites.iter().for_each(|suite| ledger.enter_suite(&mut tracer, suite));
@@ -92,10 +98,12 @@ impl Ledger {
         Ok(ledger)
     }
 
-    /// Runs are entered from the oldest, so that the newest to execute a node decides.
+    /// The newest run to execute a node decides. That goes by the shards that did, since one that
+    /// is run again makes the others no newer.
     fn enter_run(&mut self, tracer: &mut Tracer, run: &[&Results], decided: &mut Times) {
-        let mut standings: HashMap<NodeId, Standing> = HashMap::default();
-        for case in run.iter().flat_map(|results| &results.cases) {
+        let mut standings: HashMap<NodeId, (Standing, SystemTime)> = HashMap::default();
+        let cases = run.iter().flat_map(|it| it.cases.iter().map(|case| (case, it.started)));
+        for (case, started) in cases {
             let nodes = tracer.nodes(&case.id, case.steps.iter().map(|result| &result.step));
             for (result, node) in case.steps.iter().zip(nodes) {
                 let execution = match result.verdict {
@@ -107,8 +115,8 @@ impl Ledger {
                 if result.basis.is_some_and(|basis| basis != tracer.fingerprint(node)) {
                     self.entries[node as usize].outdated = true;
                 } else {
-                    let standing = standings.entry(node).or_insert(execution);
-                    *standing = standing.and(execution);
+                    let (standing, time) = standings.entry(node).or_insert((execution, started));
+                    (*standing, *time) = (standing.and(execution), started.max(*time));
                 }
                 // After a failure the system may be anywhere.
                 if execution == Standing::Failed {
@@ -116,9 +124,11 @@ impl Ledger {
                 }
             }
         }
-        for (node, standing) in standings {
-            self.entries[node as usize].standing = standing;
-            decided.insert(node, run[0].started);
+        for (node, (standing, time)) in standings {
+            if decided.get(&node).is_none_or(|&other| other <= time) {
+                self.entries[node as usize].standing = standing;
+                decided.insert(node, time);
+            }
         }
     }
 
@@ -282,6 +292,11 @@ impl Ledger {
             ))
             .with_help("finish it with `scentree run --resume`")
         });
-        missing.into_iter().chain(unfinished).collect()
+        let broken = (self.never_begun > 0).then(|| {
+            let cases = counted(self.never_begun, "case");
+            Diagnostic::warning(format!("in the newest run, the system broke down before {cases}"))
+                .with_help("run them again with `scentree run --failed-from`")
+        });
+        missing.into_iter().chain(unfinished).chain(broken).collect()
     }
 }

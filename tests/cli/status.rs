@@ -55,6 +55,22 @@ fn the_newest_run_of_an_event_decides_in_whatever_order_they_are_given() {
 }
 
 #[test]
+fn a_shard_that_is_run_again_makes_its_fellows_no_newer() {
+    let folder = small();
+    let shard = |day, part: &str, step| {
+        let mut results: Value = results(day, &[&[step]]).parse().unwrap();
+        results["shard"] = part.into();
+        results.to_string()
+    };
+    folder.write("1.json", shard(1, "1/2", "d passed"));
+    folder.write("all.json", results(2, &[&["d failed"], &["e failed"]]));
+    folder.write("2.json", shard(3, "2/2", "e passed"));
+    let status =
+        folder.json("status model.yaml --results 1.json --results 2.json --results all.json");
+    assert_shares(&status, [10.0, 25.0, 0.0, 55.0]);
+}
+
+#[test]
 fn the_offset_of_a_runs_time_counts() {
     let folder = small();
     folder.write("failed.json", results(2, &[&["d failed"]]));
