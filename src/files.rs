@@ -81,7 +81,8 @@ pub(crate) fn write_atomically(
     write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> io::Result<()> {
     // Write through a symbolic link, not over it.
-    let path = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+    let dangling = |_| fs::read_link(path).map(|target| folder_of(path).join(target));
+    let path = fs::canonicalize(path).or_else(dangling).unwrap_or_else(|_| path.to_owned());
     let existing = fs::metadata(&path).ok();
     if existing.as_ref().is_some_and(|metadata| !metadata.is_file()) {
         return Err(io::Error::other("it is not a regular file"));
@@ -158,6 +159,18 @@ mod tests {
         assert!(mixed.to_string().starts_with("line 2 is not UTF-8"));
         let zip = decode(b"PK\x03\x04\x00\x00\xff".to_vec()).unwrap_err();
         assert_eq!(zip.to_string(), "it is not a text file");
+    }
+
+    #[test]
+    #[cfg(unix)]
+    fn a_link_is_written_through_even_to_a_file_that_is_not_there_yet() {
+        let folder = tempfile::tempdir().unwrap();
+        let [link, target] = ["link", "target"].map(|name| folder.path().join(name));
+        std::os::unix::fs::symlink("target", &link).unwrap();
+        for text in ["first", "second"] {
+            write_atomically(&link, |out| out.write_all(text.as_bytes())).unwrap();
+            assert_eq!(fs::read_to_string(&target).unwrap(), text);
+        }
     }
 
     #[test]

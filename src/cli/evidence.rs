@@ -3,9 +3,11 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::console;
 use super::learn::LogArgs;
 use crate::diagnostic::{Diagnostic, Error};
 use crate::evidence::{Evidence, ExistingTests, Results, Route};
+use crate::files;
 use crate::interop::junit::{Catalogue, Reports, TestMap, tie};
 use crate::model::Model;
 use crate::suite::{Step, Suite};
@@ -49,10 +51,19 @@ impl EvidenceArgs {
         let mut evidence = self.assume.iter().fold(Evidence::default(), Evidence::assume);
         for path in &self.results {
             evidence = evidence.results(Results::load(path)?);
+            console::warn(self.left_out_beside(path).as_slice());
         }
         let suites = self.suite.iter().map(Suite::load).collect::<Result<Vec<_>, _>>()?;
         evidence = evidence.existing(self.existing(model, &suites)?);
         Ok(suites.into_iter().fold(evidence, Evidence::suite))
+    }
+
+    fn left_out_beside(&self, results: &Path) -> Option<Diagnostic> {
+        let newer = Results::unfinished_beside(results);
+        (newer.exists() && !self.results.iter().any(|it| files::same_file(it, &newer))).then(|| {
+            Diagnostic::warning(format!("a newer run is unfinished in {}", newer.display()))
+                .with_help("finish it with `scentree run --resume`, or add it with `--results`")
+        })
     }
 
     fn existing(&self, model: &Model, suites: &[Suite]) -> Result<ExistingTests, Error> {

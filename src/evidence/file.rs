@@ -1,6 +1,6 @@
 //! The schema of results files.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::{SystemTime, UNIX_EPOCH};
 
 use serde::Serialize;
@@ -40,6 +40,12 @@ impl Results {
     /// If the file cannot be written; an older file is then left whole.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
         format::save(path.as_ref(), &self.file())
+    }
+
+    /// Where a run writes until it ends, while `path` holds earlier results.
+    pub(crate) fn unfinished_beside(path: &Path) -> PathBuf {
+        let extension = path.extension().unwrap_or_default().to_string_lossy();
+        path.with_extension(format!("unfinished.{extension}"))
     }
 
     /// Whether the file that these were loaded from has comments.

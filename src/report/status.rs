@@ -48,7 +48,7 @@ pub(super) fn parts(status: &Status) -> [Part; 6] {
         ("flaky", status.flaky(), "passed and failed in one run"),
         ("untested", status.untested(), "no result yet"),
         ("unknown", status.unknown(), "events that nobody foresaw"),
-        ("unassigned", status.unassigned(), "given to no event by `importance`"),
+        ("unassigned", status.unassigned(), "given to no event by importance"),
     ]
     .map(|(name, share, meaning)| Part { name, share, meaning })
 }

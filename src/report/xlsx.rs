@@ -7,7 +7,8 @@ use std::path::Path;
 
 use rust_xlsxwriter::{
     ChartFormat, ChartLegendPosition, ChartLine, ChartLineDashType, ChartMarker, ChartType,
-    DocProperties, Format, FormatAlign, FormatBorder, Workbook, Worksheet, XlsxError,
+    DocProperties, ExcelDateTime, Format, FormatAlign, FormatBorder, Workbook, Worksheet,
+    XlsxError,
 };
 
 use super::page::{Block, Part};
@@ -54,7 +55,9 @@ fn workbook(blocks: impl Iterator<Item = Block>) -> Result<Vec<u8>, XlsxError> {
     }
     sheets.extend((figures.row > 0).then_some(figures));
     let mut workbook = Workbook::new();
-    let properties = DocProperties::new().set_author(AUTHOR);
+    // Two seconds early, so that even a script that saves it at once notes a later time.
+    let created = ExcelDateTime::from_timestamp(jiff::Timestamp::now().as_second() - 2)?;
+    let properties = DocProperties::new().set_author(AUTHOR).set_creation_datetime(&created);
     workbook.set_properties(&properties.set_custom_property("version", VERSION.to_string()));
     for Sheet { mut cells, widths, .. } in sheets {
         for (column, width) in (0..).zip(widths) {

@@ -52,6 +52,7 @@ fn earlier_results_outlast_a_run_that_is_killed_stopped_or_never_starts() {
     assert!(!folder.path("r.unfinished.json").exists());
     assert_eq!(folder.run_with(words, &[&system("e", "kill -9 $PPID")]).code, None);
     assert_eq!(folder.read("r.json"), whole);
+    folder.run("status model.yaml --results r.json").says("unfinished in r.unfinished.json");
     assert_near(&folder.json("status model.yaml --results r.unfinished.json")["confidence"], 0.75);
 
     let resumed = "run model.yaml -o r.json --resume --cmd";
@@ -62,6 +63,11 @@ fn earlier_results_outlast_a_run_that_is_killed_stopped_or_never_starts() {
     let whole = folder.read("r.json");
     folder.run_with(words, &["no-such-program"]).exits(3).says("is kept as r.1.json");
     assert_eq!(folder.read("r.1.json"), whole);
+    folder.run("status model.yaml --results r.json").says("broke down before 4 cases");
+
+    assert_eq!(folder.run_with(words, &[&system("e", "kill -9 $PPID")]).code, None);
+    let one = folder.run_with("run model.yaml --cases 1 -o r.json --cmd", &[ECHO]);
+    one.exits(0).says("is kept as r.unfinished.1.json");
 }
 
 #[test]

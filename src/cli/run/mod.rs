@@ -209,6 +209,7 @@ fn run(
 
     let systems = (0..selection.jobs.min(trials.len())).map(|_| attached.system(reads_traces));
     let systems = systems.collect::<Result<_, _>>()?;
+    file.iter().try_for_each(|file| file.make_room(&cases))?;
     attached.watch_for_interrupts()?;
     let results = Results { not_run: trials.len(), ..results };
     let mut progress = Progress::start(results, file.as_ref().map(ResultsFile::draft), model)?;

@@ -8,6 +8,7 @@ use crate::cli::console;
 use crate::cli::output::set_aside;
 use crate::diagnostic::{Diagnostic, Error, counted};
 use crate::evidence::{CaseResult, Journal, Results, Verdict};
+use crate::suite::Case;
 
 pub(super) struct ResultsFile<'p> {
     path: &'p Path,
@@ -19,8 +20,7 @@ pub(super) struct ResultsFile<'p> {
 
 impl<'p> ResultsFile<'p> {
     pub fn new(path: &'p Path, resumes: bool, force: bool) -> Self {
-        let extension = path.extension().unwrap_or_default().to_string_lossy();
-        let aside = path.with_extension(format!("unfinished.{extension}"));
+        let aside = Results::unfinished_beside(path);
         let is_taken = !resumes && path.metadata().is_ok_and(|file| file.len() > 0);
         let draft = if is_taken || aside.exists() { aside } else { path.to_owned() };
         Self { path, draft, resumes, force }
@@ -55,24 +55,30 @@ impl<'p> ResultsFile<'p> {
                 console::note(format!("No case ended, so {} is as it was.", self.path.display()));
                 return journal.discard();
             }
-            self.keep_older(results)?;
+            self.keep(self.path, &judged(results))?;
         }
         journal.close(results, self.path)
     }
 
-    /// Keeps the results that `newer` would replace, if it lacks some of their cases.
-    fn keep_older(&self, newer: &Results) -> Result<(), Error> {
-        let Some(older) = (!self.force).then(|| Results::load(self.path).ok()).flatten() else {
+    /// Keeps what a killed run has left, unless this one takes it up or runs its cases again.
+    pub fn make_room(&self, cases: &[&Case]) -> Result<(), Error> {
+        if self.resumes || self.draft == self.path {
+            return Ok(());
+        }
+        self.keep(&self.draft, &cases.iter().map(|case| case.id.as_str()).collect())
+    }
+
+    /// Sets the results in `path` aside, if they have cases that are not `renewed`.
+    fn keep(&self, path: &Path, renewed: &HashSet<&str>) -> Result<(), Error> {
+        let Some(older) = (!self.force).then(|| Results::load(path).ok()).flatten() else {
             return Ok(());
         };
-        let dropped = judged(&older).difference(&judged(newer)).count();
-        set_aside(self.path, dropped, |copy| older.save(copy))
+        set_aside(path, judged(&older).difference(renewed).count(), |copy| older.save(copy))
     }
 }
 
-/// The ids of the cases; none if all broke down, as they do when the system does not start.
+/// The ids of the cases, but for those in which the system answered no step.
 fn judged(results: &Results) -> HashSet<&str> {
-    let broke_down = |case: &CaseResult| case.verdict == Verdict::Error;
-    let has_news = !results.cases.iter().all(broke_down);
-    results.cases.iter().filter(|_| has_news).map(|case| case.id.as_str()).collect()
+    let has_news = |case: &&CaseResult| case.steps.iter().any(|it| it.verdict != Verdict::Error);
+    results.cases.iter().filter(has_news).map(|case| case.id.as_str()).collect()
 }
