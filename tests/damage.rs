@@ -19,7 +19,7 @@ fn damaged(text: &str, rng: &mut Rng) -> String {
     let mut words: Vec<&str> = text.split_inclusive([' ', ',', ':', '\n', '}', '"', '>']).collect();
     for _ in 0..rng.usize(1..4) {
         let (at, other) = (rng.usize(..words.len()), rng.usize(..words.len()));
-        let ending = &words[at][words[at].len() - 1..];
+        let ending = &words[at][words[at].floor_char_boundary(words[at].len() - 1)..];
         match rng.u8(..8) {
             0 => drop(words.remove(at)),
             1 | 2 => words[at] = words[other],
