@@ -16,7 +16,7 @@ use foldhash::HashSet;
 use self::breaks::BreakArgs;
 use self::outputs::OutputArgs;
 use self::progress::Progress;
-use self::results::ResultsFile;
+use self::results::ResultsOutput;
 use self::selection::SelectionArgs;
 use super::args::{FormatArg, MeasureArg, share};
 use super::console;
@@ -212,7 +212,7 @@ fn run(
     file.iter().try_for_each(|file| file.make_room(&cases))?;
     attached.watch_for_interrupts()?;
     let results = Results { not_run: trials.len(), ..results };
-    let mut progress = Progress::start(results, file.as_ref().map(ResultsFile::draft), model)?;
+    let mut progress = Progress::start(results, file.as_ref().map(ResultsOutput::draft), model)?;
     let ending = runner.run(&trials, systems, &mut progress);
     let (results, journal) = progress.finish(&cases);
     let saved = file.zip(journal).map_or(Ok(()), |(file, journal)| file.close(journal, &results));

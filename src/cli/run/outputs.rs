@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::results::ResultsFile;
+use super::results::ResultsOutput;
 use crate::cli::console;
 use crate::cli::output::{Destination, all_distinct};
 use crate::diagnostic::{Diagnostic, Error, counted};
@@ -41,8 +41,8 @@ impl OutputArgs {
         self.record || self.record_to.is_some()
     }
 
-    pub fn results(&self) -> Option<ResultsFile<'_>> {
-        self.output.as_deref().map(|path| ResultsFile::new(path, self.resume, self.force))
+    pub fn results(&self) -> Option<ResultsOutput<'_>> {
+        self.output.as_deref().map(|path| ResultsOutput::new(path, self.resume, self.force))
     }
 
     /// `file` holds `suite`, or else the model to plan from.

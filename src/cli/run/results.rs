@@ -10,7 +10,7 @@ use crate::diagnostic::{Diagnostic, Error, counted};
 use crate::evidence::{CaseResult, Journal, Results, Verdict};
 use crate::suite::Case;
 
-pub(super) struct ResultsFile<'p> {
+pub(super) struct ResultsOutput<'p> {
     path: &'p Path,
     /// Where the run keeps its results until it ends.
     draft: PathBuf,
@@ -18,7 +18,7 @@ pub(super) struct ResultsFile<'p> {
     force: bool,
 }
 
-impl<'p> ResultsFile<'p> {
+impl<'p> ResultsOutput<'p> {
     pub fn new(path: &'p Path, resumes: bool, force: bool) -> Self {
         let aside = Results::unfinished_beside(path);
         let is_taken = !resumes && path.metadata().is_ok_and(|file| file.len() > 0);
