@@ -8,11 +8,11 @@ use super::time::{self, DAY, DateOrder, Kind, Time};
 pub(super) type Readings = [Option<(Time, Kind)>; 3];
 
 pub(super) fn readings(text: &str) -> Readings {
-    let [dmy, mdy, ymd] = DateOrder::NAMES.map(|(_, order)| time::parse(text, order));
     // Custom settles `31.01.25` and `31-Jan-25`, but not `25/01/31`.
     let rest = text.trim_start_matches(|c: char| c.is_ascii_digit());
     let may_lead = matches!(rest.as_bytes(), [b'/' | b'-', b'0'..=b'9', ..]);
-    [dmy, mdy, ymd.filter(|_| may_lead)]
+    let is_tried = |order| may_lead || order != DateOrder::Ymd;
+    DateOrder::NAMES.map(|(_, order)| is_tried(order).then(|| time::parse(text, order))?)
 }
 
 /// Whether it takes the whole column to say what the text means.

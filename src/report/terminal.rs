@@ -87,9 +87,10 @@ fn draw(table: &Table, mut drawn: comfy_table::Table) -> comfy_table::Table {
     for row in &table.rows {
         drawn.add_row(row.iter().map(|cell| printable(&cell.to_string()).into_owned()));
     }
-    let widths = drawn.column_max_content_widths().into_iter().map(usize::from);
-    let whole = widths.reduce(|sum, width| sum + GAP + width);
-    let is_tight = whole.zip(drawn.width()).is_some_and(|(whole, room)| whole > room.into());
+    let is_tight = drawn.width().is_some_and(|room| {
+        let widths = drawn.column_max_content_widths().into_iter().map(usize::from);
+        widths.reduce(|sum, width| sum + GAP + width) > Some(room.into())
+    });
     for (index, column) in drawn.column_iter_mut().enumerate() {
         column.set_padding((u16::from(index > 0), 0));
         if table.is_numeric(index) {
@@ -98,17 +99,23 @@ fn draw(table: &Table, mut drawn: comfy_table::Table) -> comfy_table::Table {
         // Long names may wrap to fit the terminal; a wrapped number or word would be misread.
         let is_short = |row: &Vec<Cell>| row[index].to_string().chars().count() <= SHORT;
         if table.is_numeric(index) || table.rows.iter().all(is_short) {
-            let cells = table.rows.iter().map(|row| row[index].to_string().width());
-            let words = table.columns[index].heading.split(' ').map(str::width);
-            let least =
-                cells.chain(words).max().unwrap_or_default() as u16 + column.padding_width();
+            let padding = column.padding_width();
             column.set_constraint(match is_tight {
-                true => ColumnConstraint::Absolute(Width::Fixed(least)),
+                true => {
+                    ColumnConstraint::Absolute(Width::Fixed(least_width(table, index) + padding))
+                }
                 false => ColumnConstraint::ContentWidth,
             });
         }
     }
     drawn
+}
+
+/// What a column needs if only its heading wraps.
+fn least_width(table: &Table, column: usize) -> u16 {
+    let cells = table.rows.iter().map(|row| row[column].to_string().width());
+    let words = table.columns[column].heading.split(' ').map(str::width);
+    cells.chain(words).max().unwrap_or_default() as u16
 }
 
 /// Names and replies come from outside, and must not be able to drive the terminal.

@@ -56,8 +56,7 @@ impl OutputArgs {
         let (to, inputs) =
             (|path| Destination { path, force: self.force }, || inputs.iter().copied());
         let results = self.results();
-        for path in self.output.as_deref().into_iter().chain(results.as_ref().map(|it| it.draft()))
-        {
+        for path in results.iter().flat_map(ResultsOutput::paths) {
             let is_plain =
                 |path: &Path| Results::load(path).is_ok_and(|it| !it.has_comments_in(path));
             to(path).check(

@@ -30,6 +30,11 @@ impl<'p> ResultsOutput<'p> {
         &self.draft
     }
 
+    /// The file, and the draft if that is another.
+    pub fn paths(&self) -> impl Iterator<Item = &Path> {
+        [self.path].into_iter().chain(Some(self.draft()).filter(|&draft| draft != self.path))
+    }
+
     /// Takes up the finished cases of the run that is being resumed.
     pub fn resumed(&self, fresh: Results) -> Result<Results, Error> {
         if !self.resumes || !self.draft.exists() {
