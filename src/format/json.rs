@@ -17,11 +17,16 @@ pub(super) fn parse(source: &str) -> Result<Parsed, Problem> {
     }
 }
 
+/// An error without its position.
+pub(crate) fn json_cause(error: &serde_json::Error) -> String {
+    let text = error.to_string();
+    text.rsplit_once(" at line ").map_or(&*text, |(cause, _)| cause).to_owned()
+}
+
 fn explain(source: &str, error: &serde_json::Error) -> Problem {
     let lines_before = source.split_inclusive('\n').take(error.line().saturating_sub(1));
     let offset = lines_before.map(str::len).sum::<usize>() + error.column().saturating_sub(1);
-    let text = error.to_string();
-    let cause = text.rsplit_once(" at line ").map_or(text.as_str(), |(cause, _)| cause);
+    let cause = json_cause(error);
     if cause.starts_with("recursion limit") {
         return (offset, too_deep());
     }

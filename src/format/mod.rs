@@ -15,6 +15,7 @@ mod write;
 mod yaml;
 
 pub(crate) use document::{Document, Syntax};
+pub(crate) use json::json_cause;
 pub(crate) use node::Node;
 pub(crate) use write::{
     VERSION, has_comments, is_written_as, rendered, save, save_bytes, save_text, save_with, write,

@@ -6,7 +6,7 @@ use super::Shape;
 use super::file::Item;
 use super::tally::Tally;
 use crate::diagnostic::Diagnostic;
-use crate::model::{self, Adjacency, Model};
+use crate::model::{self, Course, Model};
 
 const DEFAULT_HORIZON: u32 = 100;
 /// Scoring takes a pass over the events for each step, so one endless session must not set it.
@@ -37,8 +37,7 @@ pub(super) fn set(
 
 /// How many steps it takes to reach every event that the variables ever allow.
 pub(super) fn guarded_depth(model: &Model) -> u32 {
-    let origins = model.moves().map(|id| model.move_at(id).from);
-    let exits = Adjacency::new(model.situations().len(), origins);
+    let course = Course::new(model);
     let mut is_visited = vec![false; model.situations().len()];
     let mut is_taken = vec![false; model.events().len()];
     let (mut pending, mut depth) = (VecDeque::from([(model.first_situation(), 0)]), 0);
@@ -46,7 +45,7 @@ pub(super) fn guarded_depth(model: &Model) -> u32 {
         if std::mem::replace(&mut is_visited[situation as usize], true) {
             continue;
         }
-        for step in exits[situation].iter().map(|&id| model.move_at(id)) {
+        for step in course.exits(situation).iter().map(|&id| model.move_at(id)) {
             let is_first = !std::mem::replace(&mut is_taken[step.event.index()], true);
             if is_first && !model.event(step.event).unknown {
                 depth = steps + 1;

@@ -16,6 +16,7 @@ use serde_json::{Deserializer, Value};
 
 use super::entry::{Entry, Visit};
 use crate::diagnostic::{Diagnostic, Location};
+use crate::format::json_cause;
 use crate::sheet::{Input, Text};
 
 pub(super) const TRACE_ID: &str = "traceId";
@@ -48,7 +49,7 @@ fn refusal(input: &Input, error: serde_json::Error) -> Diagnostic {
         return input.unreadable(&error.into());
     }
     let position = Some((error.line(), error.column().max(1)));
-    let reason = reason(&error);
+    let reason = json_cause(&error);
     let help = match error.is_eof() {
         true => "the file is cut short; remove its last record",
         false => "mend or remove this record",
@@ -56,12 +57,6 @@ fn refusal(input: &Input, error: serde_json::Error) -> Diagnostic {
     Diagnostic::error(format!("this JSON cannot be read: {reason}"))
         .at(Location { file: input.label().to_owned(), position })
         .with_help(help)
-}
-
-/// An error without its position.
-fn reason(error: &serde_json::Error) -> String {
-    let text = error.to_string();
-    text.rsplit_once(" at line ").map_or(&*text, |(reason, _)| reason).to_owned()
 }
 
 /// What the parser's reader and its visitor tell each other.
@@ -234,7 +229,7 @@ fn next_value<'de, A: MapAccess<'de>>(map: &mut A) -> Result<Value, A::Error> {
         text if !text.starts_with('"') && is_long(text) => TOKEN.replace_all(text, quote),
         text => text.into(),
     };
-    serde_json::from_str(&text).map_err(|error| de::Error::custom(reason(&error)))
+    serde_json::from_str(&text).map_err(|error| de::Error::custom(json_cause(&error)))
 }
 
 /// Nested keys are joined by dots. Lists are left out, but for those of OpenTelemetry attributes.

@@ -67,7 +67,7 @@ impl Model {
 }
 
 /// The moves from each situation, and how likely they are.
-pub(super) struct Course<'m> {
+pub(crate) struct Course<'m> {
     model: &'m Model,
     exits: Cow<'m, Adjacency>,
     /// For each situation, the probability that its guards leave. Empty without guards.

@@ -19,6 +19,7 @@ mod walkable;
 
 pub(crate) use adjacency::Adjacency;
 pub(crate) use costs::Costs;
+pub(crate) use course::Course;
 pub(crate) use course::{Move, Situation};
 pub(crate) use graph::{EventId, Stake, StateId};
 pub use graph::{Measure, Model};

@@ -8,6 +8,7 @@ use regex::Regex;
 use super::{Entry, tidy};
 use crate::diagnostic::{Diagnostic, Location, excerpt};
 use crate::files;
+use crate::format::json_cause;
 use crate::goals::spec::Spec;
 
 const MOST_LINE_BYTES: usize = 16 << 20;
@@ -113,16 +114,18 @@ impl<'s> TraceReader<'s> {
     }
 
     pub fn warning(&self) -> Option<Diagnostic> {
-        let position = Some((self.taken_for_prose.filter(|_| self.has_prefixes)?, 1));
+        let place = self.place(self.taken_for_prose.filter(|_| self.has_prefixes)?);
         let warning = Diagnostic::warning("this line has an unknown goal, and was taken for prose");
-        let warning = warning.at(Location { file: self.source.clone(), position });
-        Some(warning.with_help("if it is a goal, the session leaves the plan there"))
+        Some(warning.at(place).with_help("if it is a goal, the session leaves the plan there"))
     }
 
     /// An error at the line that was read last.
     fn error(&self, message: String) -> Diagnostic {
-        let position = Some((self.line.max(1), 1));
-        Diagnostic::error(message).at(Location { file: self.source.clone(), position })
+        Diagnostic::error(message).at(self.place(self.line.max(1)))
+    }
+
+    fn place(&self, line: usize) -> Location {
+        Location { file: self.source.clone(), position: Some((line, 1)) }
     }
 
     /// Prose may have the word `Goal:` too, so a prefix is cut only from a goal that the
@@ -185,7 +188,7 @@ impl<'s> TraceReader<'s> {
                     return Entry::from_json(fields).map_err(|why| self.error(why).with_help(HELP));
                 }
                 Err(error) if looks_like_entry(&text[start..], start == 0) => {
-                    return refuse(error.to_string().split(" at line").next().unwrap_or_default());
+                    return refuse(&json_cause(&error));
                 }
                 Err(_) => {}
             }

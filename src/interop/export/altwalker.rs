@@ -83,7 +83,7 @@ impl<'m> Paths<'m> {
             let event = step.event_name().unwrap_or_default();
             Element {
                 id: step.id.as_deref().unwrap_or(&event).to_owned(),
-                name: Some(identifier("e_", &event)),
+                name: Some(edge_method(step)),
                 model_name: identifier("M", self.title),
                 case: None,
                 version: None,
@@ -102,10 +102,9 @@ pub(in crate::interop) fn step_of_call(
 ) -> Option<usize> {
     let events = Walker::new(model).events(route.steps());
     let methods = |steps: usize| -> Vec<String> {
-        let edge = |step: &Step| identifier("e_", &step.event_name().unwrap_or_default());
         match model.elements(events[..steps].iter().copied()) {
             Some(path) => path.iter().filter_map(|element| element.name.clone()).collect(),
-            None => route.steps().take(steps).map(edge).collect(),
+            None => route.steps().take(steps).map(edge_method).collect(),
         }
     };
     let numbers: Vec<_> = (1..=events.len()).collect();
@@ -120,6 +119,10 @@ fn file_stem(id: &str) -> String {
     let mut stem = id.replace(is_unsafe, "_");
     stem.truncate(stem.floor_char_boundary(MOST_BYTES));
     if stem.starts_with('.') { format!("_{stem}") } else { stem }
+}
+
+fn edge_method(step: &Step) -> String {
+    identifier("e_", &step.event_name().unwrap_or_default())
 }
 
 fn identifier(prefix: &str, text: &str) -> String {

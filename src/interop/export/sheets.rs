@@ -2,6 +2,7 @@
 
 use std::io::{self, Write};
 
+use crate::format;
 use crate::script::describe_findings;
 use crate::suite::{Case, Step, Suite};
 use crate::table::{Cell, Table, escape_markdown};
@@ -40,8 +41,7 @@ fn rows(case: &Case) -> impl Iterator<Item = [Cell; 9]> {
 }
 
 fn written(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> String {
-    let mut bytes = Vec::new();
-    write(&mut bytes).expect("memory can be written");
+    let bytes = format::rendered(write).expect("memory can be written");
     String::from_utf8(bytes).expect("only texts were written")
 }
 

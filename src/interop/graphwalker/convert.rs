@@ -91,8 +91,11 @@ impl Converter<'_, '_> {
     }
 
     fn can_arrive(&self, vertex: usize) -> bool {
-        let States { members, of, jumps } = &self.states;
-        self.is_entered[vertex] || members[of[vertex]].len() > 1 || !jumps[vertex].is_empty()
+        self.is_entered[vertex] || self.is_shared(vertex) || !self.states.jumps[vertex].is_empty()
+    }
+
+    fn is_shared(&self, vertex: usize) -> bool {
+        self.states.members[self.states.of[vertex]].len() > 1
     }
 
     /// Each vertex that has edges, and each jump, is as likely as the others.
@@ -130,8 +133,9 @@ impl Converter<'_, '_> {
         let (item, arrival) = (&link.edge.item, self.arrival(link.target));
         // A vertex that a case can be at without an edge into it is visited on the way out.
         let visited = source.filter(|&source| {
-            let is_shared = self.states.members[self.states.of[source]].len() > 1;
-            !self.is_entered[source] || is_shared || graph.start == Start::Vertex(source)
+            !self.is_entered[source]
+                || self.is_shared(source)
+                || graph.start == Start::Vertex(source)
         });
         let tags = visited.iter().flat_map(|&source| &graph.vertex(source).requirements);
         let tags = tags.chain(&item.requirements).chain(&arrival.tags).cloned();
@@ -175,8 +179,7 @@ impl Converter<'_, '_> {
     }
 
     fn id_among_shared(&self, vertex: usize) -> Option<String> {
-        let is_shared = self.states.members[self.states.of[vertex]].len() > 1;
-        is_shared.then(|| self.graph.vertex(vertex).id.clone())
+        self.is_shared(vertex).then(|| self.graph.vertex(vertex).id.clone())
     }
 }
 
