@@ -218,6 +218,25 @@ pub(crate) fn some_of<S: AsRef<str>>(names: impl IntoIterator<Item = S>, count: 
     }
 }
 
+/// "a", "a and b", "a, b and c".
+pub(crate) fn in_a_list(items: impl IntoIterator<Item = String>) -> String {
+    let mut items = Vec::from_iter(items);
+    match (items.pop(), items.join(", ")) {
+        (Some(last), others) if !items.is_empty() => format!("{others} and {last}"),
+        (last, _) => last.unwrap_or_default(),
+    }
+}
+
+/// The text as the start of a sentence. A name such as `e_Pay` or `iOS` keeps its spelling.
+pub(crate) fn capitalised(text: &str) -> String {
+    let word = text.split([' ', ',', ':']).next().unwrap_or_default();
+    let mut letters = text.chars();
+    match letters.next().filter(|_| word.chars().all(char::is_lowercase)) {
+        Some(first) => first.to_uppercase().chain(letters).collect(),
+        None => text.to_owned(),
+    }
+}
+
 /// The start of a text that may be too long to quote.
 pub(crate) fn excerpt(text: &str, most_chars: usize) -> String {
     match text.char_indices().nth(most_chars) {

@@ -14,6 +14,26 @@ pub(crate) enum Cell {
     Figure(f64),
     /// A share from 0 to 1, shown as a percentage.
     Share(f64),
+    /// A number that people get in words of its own, such as `1,200 EUR` or `85%`.
+    Worded(Box<Worded>),
+    /// A cell that only a workbook can work out.
+    Formula(Box<Formula>),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Worded {
+    pub value: f64,
+    pub text: String,
+    /// A workbook's number format.
+    pub format: &'static str,
+}
+
+/// In `text`, `{key}` is this row's cell in that column, `{key:}` is the whole column, and `{key:7}`
+/// is its row with that index. `{=key}` is a figure above the table.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Formula {
+    pub text: String,
+    pub result: Cell,
 }
 
 impl Cell {
@@ -29,15 +49,31 @@ impl Cell {
         value.map_or(Self::Empty, kind)
     }
 
+    pub fn worded(value: f64, text: String, format: &'static str) -> Self {
+        Self::Worded(Box::new(Worded { value, text, format }))
+    }
+
+    pub fn formula(text: impl Into<String>, result: Self) -> Self {
+        Self::Formula(Box::new(Formula { text: text.into(), result }))
+    }
+
+    pub fn number(&self) -> Option<f64> {
+        match self {
+            Self::Empty | Self::Text(_) => None,
+            Self::Exact(value) | Self::Figure(value) | Self::Share(value) => Some(*value),
+            Self::Worded(worded) => Some(worded.value),
+            Self::Formula(formula) => formula.result.number(),
+        }
+    }
+
     fn for_csv(&self) -> String {
         match self {
-            Self::Empty => String::new(),
             // A spreadsheet would run such a text as a formula.
             Self::Text(text) if text.starts_with(['=', '+', '-', '@', '\t', '\r']) => {
                 format!("'{text}")
             }
             Self::Text(text) => text.clone(),
-            Self::Exact(value) | Self::Figure(value) | Self::Share(value) => value.to_string(),
+            _ => self.number().map_or(String::new(), |value| value.to_string()),
         }
     }
 }
@@ -47,7 +83,9 @@ impl fmt::Display for Cell {
         match self {
             Self::Empty => Ok(()),
             Self::Text(text) => f.write_str(text),
-            Self::Exact(value) => write!(f, "{value}"),
+            Self::Exact(value) => f.write_str(&in_full(*value)),
+            Self::Worded(worded) => f.write_str(&worded.text),
+            Self::Formula(formula) => formula.result.fmt(f),
             Self::Figure(value) => f.write_str(&figure(*value)),
             Self::Share(share) => f.write_str(&percent(*share)),
         }
@@ -63,6 +101,15 @@ pub(crate) fn percent(share: f64) -> String {
         // Adding zero turns the −0 of an empty sum into 0.
         _ => format!("{:.2}%", share * 100.0 + 0.0),
     }
+}
+
+/// All the digits of a count or a cost, unless it has no end, as a third of an hour has not.
+pub(crate) fn in_full(value: f64) -> String {
+    // Rounding hides the floating-point error of a difference between costs.
+    let rounded = format!("{value:.12e}").parse().unwrap_or(value);
+    let text = if value.fract() == 0.0 { value } else { rounded }.to_string();
+    let digits = text.trim_start_matches(['-', '0', '.']).len();
+    if text.contains('.') && digits > 11 { figure(value) } else { text }
 }
 
 /// Four significant digits, without trailing zeros.
@@ -101,6 +148,16 @@ impl Table {
             columns: columns.map(|(key, heading)| Column { key, heading: heading.into() }).into(),
             rows: rows.into_iter().map(Vec::from).collect(),
         }
+    }
+
+    pub fn insert_column(
+        &mut self,
+        index: usize,
+        (key, heading): (&'static str, &str),
+        cells: impl IntoIterator<Item = Cell>,
+    ) {
+        self.columns.insert(index, Column { key, heading: heading.into() });
+        self.rows.iter_mut().zip(cells).for_each(|(row, cell)| row.insert(index, cell));
     }
 
     /// Adds a column that has one value in every row.
@@ -159,6 +216,8 @@ pub(crate) fn escape_markdown(text: &str) -> String {
         };
         match character {
             '_' if is_in_word() => escaped.push('_'),
+            // On GitHub, `@name` would notify whoever has that name.
+            '@' if !text[..at].ends_with(char::is_alphanumeric) => escaped.push_str("@&#8203;"),
             '<' => escaped.push_str("&lt;"),
             '>' => escaped.push_str("&gt;"),
             '&' => escaped.push_str("&amp;"),

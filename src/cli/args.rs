@@ -10,15 +10,36 @@ use crate::base::diagnostic::{Diagnostic, Error};
 use crate::base::format::number::{self, NumberError, to_f64};
 use crate::base::page::Format;
 use crate::kinds;
-use crate::model::{Measure, Model};
-use crate::score::{MAX_STRENGTH, ScoreOptions, Scores, score};
+use crate::model::{CostOverrides, Measure, Model};
+use crate::score::{MAX_STRENGTH, ScoreOptions, Scores, WhatIf, score};
 use crate::suite::Suite;
 
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 pub(super) struct MeasureArg {
     /// Weigh events by this measure, not by the model's
     #[arg(long, ignore_case = true, value_parser = one_of(&Measure::NAMES))]
-    pub measure: Option<Measure>,
+    measure: Option<Measure>,
+    /// Change the model first, and show both results: 'tag:payments impact*2' (may be repeated)
+    #[arg(long, value_name = "CHANGE")]
+    what_if: Vec<WhatIf>,
+}
+
+/// A model, and the same with the changes of `--what-if`.
+pub(super) struct Models<'m> {
+    written: &'m Model,
+    changed: Option<Model>,
+    options: ScoreOptions,
+}
+
+impl Models<'_> {
+    /// The scores that the command works with and, if those are a what-if's, the written model's.
+    pub fn score(&self) -> Result<(Scores<'_>, Option<Scores<'_>>), Error> {
+        let written = score(self.written, &self.options)?;
+        Ok(match &self.changed {
+            Some(changed) => (score(changed, &self.options)?, Some(written)),
+            None => (written, None),
+        })
+    }
 }
 
 /// For the commands that give a confidence.
@@ -33,7 +54,7 @@ pub(super) struct ScoreArgs {
 
 impl ScoreArgs {
     pub fn is_given(&self) -> bool {
-        self.measure.measure.is_some() || self.strength.is_some()
+        self.measure.is_given() || self.strength.is_some()
     }
 
     /// Without the flags, what a suite was planned by.
@@ -42,34 +63,46 @@ impl ScoreArgs {
         Ok(Self { measure: self.measure.or_that_of(suite)?, strength })
     }
 
-    pub fn score<'m>(&self, model: &'m Model) -> Result<Scores<'m>, Error> {
-        score(
-            model,
-            &self.strength.into_iter().fold(self.measure.options(), ScoreOptions::strength),
-        )
+    pub fn models<'m>(&self, model: &'m Model, costs: &CostOverrides) -> Result<Models<'m>, Error> {
+        let models = self.measure.models(model, costs)?;
+        let options = self.strength.into_iter().fold(models.options, ScoreOptions::strength);
+        Ok(Models { options, ..models })
     }
 }
 
 impl MeasureArg {
+    pub fn is_given(&self) -> bool {
+        self.measure.is_some() || !self.what_if.is_empty()
+    }
+
     /// Without the flag, the measure that a suite was planned by.
     fn or_that_of(&self, suite: Option<&Suite>) -> Result<Self, Diagnostic> {
         let (None, Some(name)) = (self.measure, suite.and_then(|suite| suite.measure.as_ref()))
         else {
-            return Ok(Self { measure: self.measure });
+            return Ok(self.clone());
         };
         let found = Measure::NAMES.iter().find(|(known, _)| known.eq_ignore_ascii_case(name));
-        found.map(|&(_, measure)| Self { measure: Some(measure) }).ok_or_else(|| {
-            Diagnostic::error(format!("the suite's `measure` is `{name}`"))
-                .with_help("write `importance` or `risk`")
-        })
+        found.map(|&(_, measure)| Self { measure: Some(measure), ..self.clone() }).ok_or_else(
+            || {
+                Diagnostic::error(format!("the suite's `measure` is `{name}`"))
+                    .with_help("write `importance` or `risk`")
+            },
+        )
     }
 
-    pub fn score<'m>(&self, model: &'m Model) -> Result<Scores<'m>, Error> {
-        score(model, &self.options())
-    }
-
-    fn options(&self) -> ScoreOptions {
-        self.measure.into_iter().fold(ScoreOptions::default(), ScoreOptions::measure)
+    pub fn models<'m>(
+        &self,
+        written: &'m Model,
+        costs: &CostOverrides,
+    ) -> Result<Models<'m>, Error> {
+        let (measure, costs) =
+            (self.measure.unwrap_or(written.measure), costs.over(&written.costs));
+        let mut changed = None;
+        for what_if in &self.what_if {
+            let model = changed.get_or_insert_with(|| written.clone());
+            console::warn(what_if.apply(model, measure, &costs)?.as_slice());
+        }
+        Ok(Models { written, changed, options: ScoreOptions::default().measure(measure) })
     }
 }
 

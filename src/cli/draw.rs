@@ -101,10 +101,11 @@ impl Args {
             return Err(misplaced("`--review` is", "a suite").into());
         }
         console::warn(model.warnings());
-        let (scores, evidence) = (self.measure.score(model)?, self.evidence.load(model)?);
+        let models = self.measure.models(model, &self.constraints.costs())?;
+        let ((scores, _), evidence) = (models.score()?, self.evidence.load(model)?);
         let status = status(&scores, &evidence)?;
         console::warn(&status.warnings());
-        let request = self.goal.options(&self.constraints)?.evidence(evidence);
+        let request = self.goal.options(&self.constraints, model)?.evidence(evidence);
         let is_requested = self.goal.is_given() || self.constraints.is_given();
         let plan = is_requested.then(|| plan(&scores, &request)).transpose()?;
         let scene = Scene::new(&status, plan.as_ref());
@@ -124,7 +125,7 @@ impl Args {
     }
 
     fn draw_suite(&self, suite: &Suite) -> Result<Diagram, Error> {
-        if self.goal.is_given() || self.constraints.is_given() || self.measure.measure.is_some() {
+        if self.goal.is_given() || self.constraints.is_given() || self.measure.is_given() {
             return Err(misplaced("the flags of `plan` are", "a model").into());
         }
         if !self.evidence.is_only_results() {
@@ -150,7 +151,7 @@ impl Args {
     fn has_tree_flags(&self) -> bool {
         let is_planned = self.goal.is_given() || self.constraints.is_given();
         let is_split = self.posters.is_some() || self.max_nodes.is_some();
-        is_planned || is_split || self.measure.measure.is_some() || self.review.is_some()
+        is_planned || is_split || self.measure.is_given() || self.review.is_some()
     }
 
     fn save_posters(

@@ -6,6 +6,7 @@ use super::exit::{Exit, Failure};
 use super::request::{ConstraintArgs, GoalArgs};
 use super::workspace::Workspace;
 use crate::evidence::{Evidence, Status};
+use crate::plan::PlanOptions;
 use crate::report::NextPlan;
 use crate::report::sensitivity::Variation;
 
@@ -30,27 +31,44 @@ impl NextPlanArgs {
         varies || self.goal.is_given() || self.constraints.is_given()
     }
 
+    /// Whether the flags ask for cases.
+    pub fn is_a_request(&self) -> bool {
+        self.goal.is_given() || self.constraints.options().asks_for_cases()
+    }
+
+    pub fn request(
+        &self,
+        workspace: &Workspace,
+        evidence: &Evidence,
+    ) -> Result<PlanOptions, Failure> {
+        Ok(self.goal.options(&self.constraints, &workspace.model)?.evidence(evidence.clone()))
+    }
+
+    pub fn variation(&self) -> Variation {
+        Variation { uncertainty: self.uncertainty.unwrap_or(0.2), seed: self.seed.unwrap_or(1) }
+    }
+
     pub fn plan<'s>(
         &self,
         workspace: &Workspace,
-        status: &Status<'s>,
+        status: &'s Status<'s>,
         evidence: &Evidence,
     ) -> Result<NextPlan<'s>, Failure> {
-        let request = self.goal.options(&self.constraints)?.evidence(evidence.clone());
+        let request = self.request(workspace, evidence)?;
         let request = match &workspace.project {
             Some((project, _)) if !self.goal.is_given() => {
                 project.done.aim(status, request).request
             }
             _ => request,
         };
-        let (uncertainty, seed) = (self.uncertainty.unwrap_or(0.2), self.seed.unwrap_or(1));
-        Ok(NextPlan::new(status, request, Variation { uncertainty, seed })?)
+        Ok(NextPlan::new(status, request, self.variation())?)
     }
 
     /// Says so, where flags ask for a plan and none meets the request.
     pub fn verdict(&self, next: &NextPlan) -> Exit {
-        let is_asked = self.goal.is_given() || self.constraints.options().asks_for_cases();
-        let Some(why) = next.unmet.as_ref().filter(|_| is_asked) else { return Exit::Done };
+        let Some(why) = next.unmet.as_ref().filter(|_| self.is_a_request()) else {
+            return Exit::Done;
+        };
         console::tell(format!("\n{why}"));
         Exit::Unmet
     }

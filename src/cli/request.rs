@@ -4,8 +4,9 @@ use std::time::Duration;
 
 use super::args::{duration, explain, one_of, share};
 use crate::base::diagnostic::Diagnostic;
-use crate::base::format::number::{self, to_f64};
-use crate::plan::{CostOverrides, PlanOptions, Solver, Target};
+use crate::base::format::number::{self, NumberError, to_f64};
+use crate::model::{CostOverrides, Costs, Model, Work};
+use crate::plan::{PlanOptions, Solver, Target};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "What to plan for")]
@@ -13,7 +14,7 @@ pub(super) struct GoalArgs {
     /// The cheapest plan with this confidence: 80%, 0.8, or max
     #[arg(long, value_name = "SHARE", value_parser = target)]
     target: Option<Target>,
-    /// The most confidence within this cost; among cases that exist, also a time such as 5m
+    /// The most confidence within this cost, or a time such as 90m or 2d
     #[arg(long, value_name = "COST", value_parser = budget, allow_negative_numbers = true)]
     budget: Option<Budget>,
     /// The most confidence within this many cases
@@ -22,9 +23,18 @@ pub(super) struct GoalArgs {
 }
 
 #[derive(Clone, Copy)]
-enum Budget {
+pub(super) enum Budget {
     Cost(f64),
-    Time(Duration),
+    Time(Work),
+}
+
+impl Budget {
+    pub fn as_cost(self, costs: &Costs) -> Result<f64, Diagnostic> {
+        match self {
+            Self::Cost(cost) => Ok(cost),
+            Self::Time(time) => costs.of_time(time),
+        }
+    }
 }
 
 #[derive(clap::Args)]
@@ -48,7 +58,7 @@ pub(super) struct ConstraintArgs {
     /// The longest case [default: the model's max_steps, else a state model's horizon]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     max_steps: Option<u32>,
-    /// Costs in place of the model's, such as case=10,step=2,write=5
+    /// Costs in place of the model's, such as case=10,step=2,write=5; unit=days converts them
     #[arg(long, value_name = "COSTS", value_parser = costs)]
     cost: Option<CostOverrides>,
     /// How to choose the cases [default: auto]
@@ -64,19 +74,21 @@ impl GoalArgs {
         self.target.is_some() || self.budget.is_some() || self.cases.is_some()
     }
 
-    pub fn options(&self, constraints: &ConstraintArgs) -> Result<PlanOptions, Diagnostic> {
-        match self.options_and_time(constraints)? {
-            (options, None) => Ok(options),
-            _ => Err(Diagnostic::error("a time is a budget only among cases that exist")
-                .with_help("write a number, in the model's unit of cost")),
-        }
+    pub fn options(
+        &self,
+        constraints: &ConstraintArgs,
+        model: &Model,
+    ) -> Result<PlanOptions, Diagnostic> {
+        let (options, _) = self.options_and_time(constraints)?;
+        let budget = self.budget.map(|it| it.as_cost(&options.costs.over(&model.costs)));
+        Ok(PlanOptions { budget: budget.transpose()?, ..options })
     }
 
     /// A budget that is a time is kept apart, since its cost depends on the candidates.
     pub fn options_and_time(
         &self,
         constraints: &ConstraintArgs,
-    ) -> Result<(PlanOptions, Option<Duration>), Diagnostic> {
+    ) -> Result<(PlanOptions, Option<Work>), Diagnostic> {
         if constraints.of_ceiling && self.target.is_none() {
             return Err(Diagnostic::error("`--of-ceiling` needs a target")
                 .with_help("add one, as in `--target 80% --of-ceiling`"));
@@ -98,6 +110,10 @@ impl ConstraintArgs {
         !self.must.is_empty() || self.each_tag || restricts || self.of_ceiling || steers
     }
 
+    pub fn costs(&self) -> CostOverrides {
+        self.cost.clone().unwrap_or_default()
+    }
+
     pub fn options(&self) -> PlanOptions {
         let usual = PlanOptions::default();
         PlanOptions {
@@ -107,7 +123,7 @@ impl ConstraintArgs {
             each_tag: self.each_tag,
             to_end: self.to_end,
             max_steps: self.max_steps,
-            costs: self.cost.clone().unwrap_or_default(),
+            costs: self.costs(),
             solver: self.solver.unwrap_or(usual.solver),
             time_limit: self.time_limit.unwrap_or(usual.time_limit),
             ..usual
@@ -122,18 +138,14 @@ pub(super) fn target(text: &str) -> Result<Target, String> {
     }
 }
 
-fn budget(text: &str) -> Result<Budget, String> {
-    let mut units = text.split(|c: char| !c.is_alphabetic());
-    match (number::amount(text.trim()), humantime::parse_duration(text.trim())) {
-        (Ok(cost), _) => Ok(Budget::Cost(to_f64(cost))),
-        (_, Ok(_))
-            if units
-                .any(|unit| unit.starts_with(['d', 'w', 'M', 'y']) || unit.starts_with("mo")) =>
-        {
-            Err("write it in hours or minutes, such as `8h` or `5m`".into())
-        }
-        (_, Ok(time)) => Ok(Budget::Time(time)),
-        (Err(error), _) => Err(explain(error)),
+pub(super) fn budget(text: &str) -> Result<Budget, String> {
+    match number::amount(text.trim()) {
+        Ok(cost) => Ok(Budget::Cost(to_f64(cost))),
+        Err(NumberError::Malformed) => text
+            .parse()
+            .map(Budget::Time)
+            .map_err(|()| "write a number, or a time such as `90m`, `4h`, `2d` or `1w`".into()),
+        Err(error) => Err(explain(error)),
     }
 }
 

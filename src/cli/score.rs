@@ -4,7 +4,7 @@ use super::args::{FormatArg, MeasureArg};
 use super::console;
 use super::exit::{Exit, Outcome};
 use super::workspace::ModelArgs;
-use crate::report::ScoreReport;
+use crate::report::{Compared, ScoreReport, Side};
 
 /// Show what each event weighs
 #[derive(clap::Args)]
@@ -20,7 +20,13 @@ pub(super) struct Args {
 
 pub(super) fn execute(args: &Args) -> Outcome {
     let model = args.model.open()?.model;
-    let scores = args.measure.score(&model)?;
-    console::print(&ScoreReport::new(&scores), args.format.format)?;
+    let models = args.measure.models(&model, &Default::default())?;
+    let (scores, written) = models.score()?;
+    let (report, unchanged) = (ScoreReport::new(&scores), written.as_ref().map(ScoreReport::new));
+    let sides = written.as_ref().map(|written| Side::of_scores([written, &scores]));
+    console::print(
+        &Compared::new(&scores, &report, unchanged.as_ref().zip(sides)),
+        args.format.format,
+    )?;
     Ok(Exit::Done)
 }

@@ -13,7 +13,7 @@ use crate::evidence::status;
 use crate::learn::Backtest;
 use crate::report::learn::WithLog;
 use crate::report::project::WithDone;
-use crate::report::{Trust, WithTrust};
+use crate::report::{Compared, NextPlan, Side, WithTrust};
 
 /// Report the confidence earned
 #[derive(clap::Args)]
@@ -53,8 +53,10 @@ pub(super) fn execute(args: &Args) -> Outcome {
         return Err(Diagnostic::error(message).with_help("add it, or remove them").into());
     }
     let workspace = args.model.open()?;
-    let scores = args.measure.score(&workspace.model)?;
+    let models = args.measure.models(&workspace.model, &args.next.constraints.costs())?;
+    let (scores, written) = models.score()?;
     let evidence = args.evidence.load_in(&workspace, args.log.as_deref())?;
+    let before = written.as_ref().map(|written| status(written, &evidence)).transpose()?;
     let status = status(&scores, &evidence)?;
     let criteria = workspace.criteria(&status);
     if args.gate && criteria.is_empty() {
@@ -66,16 +68,24 @@ pub(super) fn execute(args: &Args) -> Outcome {
     let log = args.log.as_ref().map(|path| args.evidence.log_args().read(path)).transpose()?;
     let is_passed = |node| status.ledger.is_passed(node);
     let backtest = log.map(|log| Backtest::new(&scores, is_passed, &log, |_| true)).transpose()?;
-    let report = WithDone { report: &status, criteria: &criteria };
+    let (report, old_criteria) = (
+        WithDone { report: &status, criteria: &criteria },
+        before.as_ref().map(|it| workspace.criteria(it)),
+    );
+    let unchanged = before
+        .as_ref()
+        .zip(old_criteria.as_deref())
+        .map(|(report, criteria)| WithDone { report, criteria });
+    let sides = before.as_ref().map(|before| [before, &status].map(Side::of_status));
+    let report = Compared::new(&scores, &report, unchanged.as_ref().zip(sides));
     let report = WithLog { report: &report, claimed: status.confidence(), backtest };
     let next =
         args.sensitivity.then(|| args.next.plan(&workspace, &status, &evidence)).transpose()?;
-    let trust =
-        next.as_ref().map(|it| Trust { sensitivity: &it.sensitivity, model: &workspace.model });
+    let trust = next.as_ref().map(NextPlan::trust);
     console::print(&WithTrust { report: &report, trust }, args.format.format)?;
     let verdict = next.as_ref().map_or(Exit::Done, |next| args.next.verdict(next));
     let verdict = verdict.max(exit::gate(status.confidence(), args.fail_under));
     let gate = if args.gate { exit::done(&criteria, &status) } else { Exit::Done };
-    workspace.advise(&status, &evidence);
+    workspace.advise(before.as_ref().unwrap_or(&status), &evidence);
     Ok(verdict.max(gate))
 }

@@ -4,19 +4,25 @@ use super::args::{FormatArg, ScoreArgs};
 use super::console;
 use super::evidence::EvidenceArgs;
 use super::exit::{Exit, Outcome};
-use super::request::{ConstraintArgs, target};
+use super::request::{Budget, ConstraintArgs, budget, target};
 use super::workspace::ModelArgs;
 use crate::plan::{Target, TradeoffOptions, tradeoff};
+use crate::report::{Compared, Side};
 
 /// Show what each level of confidence costs
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  scentree tradeoff model.yaml --at 50%,80%,95% --of-ceiling")]
+#[command(after_help = "Examples:
+  scentree tradeoff model.yaml --at 50%,80%,95% --of-ceiling
+  scentree tradeoff model.yaml --budgets 1d,2d,5d --what-if 'tag:payments impact*2'")]
 pub(super) struct Args {
     #[command(flatten)]
     model: ModelArgs,
     /// The levels to price, such as 50%,80%,max
     #[arg(long, value_name = "LEVELS", value_delimiter = ',', value_parser = target)]
     at: Vec<Target>,
+    /// In place of levels, what these costs or times buy, such as 1d,2d,5d
+    #[arg(long, value_name = "COSTS", value_delimiter = ',', value_parser = budget, conflicts_with = "at")]
+    budgets: Vec<Budget>,
     /// The curve for a team that adds cases one at a time, and keeps them all
     #[arg(long)]
     incremental: bool,
@@ -33,10 +39,15 @@ pub(super) struct Args {
 pub(super) fn execute(args: &Args) -> Outcome {
     let workspace = args.model.open()?;
     let options = args.constraints.options().evidence(args.evidence.load_in(&workspace, None)?);
-    let scores = args.measure.score(&workspace.model)?;
-    let shape = TradeoffOptions { levels: args.at.clone(), incremental: args.incremental };
+    let models = args.measure.models(&workspace.model, &options.costs)?;
+    let (scores, written) = models.score()?;
+    let costs = options.costs.over(&workspace.model.costs);
+    let budgets = args.budgets.iter().map(|it| it.as_cost(&costs)).collect::<Result<_, _>>()?;
+    let shape = TradeoffOptions { levels: args.at.clone(), budgets, incremental: args.incremental };
     let curve = tradeoff(&scores, &options, &shape)?;
+    let before = written.as_ref().map(|it| tradeoff(it, &options, &shape)).transpose()?;
+    let before = before.as_ref().map(|before| (before, [before, &curve].map(Side::of_curve)));
     console::warn(&curve.warnings);
-    console::print(&curve, args.format.format)?;
+    console::print(&Compared::new(&scores, &curve, before), args.format.format)?;
     Ok(Exit::Done)
 }

@@ -167,7 +167,7 @@ impl<'r> Failure<'r> {
     }
 }
 
-fn wrong_answer(result: &StepResult) -> Vec<(&'static str, String)> {
+pub(super) fn wrong_answer(result: &StepResult) -> Vec<(&'static str, String)> {
     let (script, got) = (&result.step.script, result.got.clone().unwrap_or_default());
     let mut details = Vec::new();
     details.extend(script.describe_sent().map(|sent| ("sent", sent)));

@@ -14,6 +14,7 @@ use indexmap::{IndexMap, IndexSet};
 use serde::Serialize;
 
 use super::failure::Failure;
+use super::plain;
 use super::results::{Basis, CaseResult, Results, StepResult, Verdict};
 use super::runs::Source;
 use super::timing::Timing;
@@ -106,6 +107,8 @@ pub(crate) struct FailureNote {
     pub repeat: Option<u32>,
     /// What went wrong, in a sentence.
     pub text: String,
+    /// The same for people who know neither the cases nor the protocol.
+    pub plain: String,
     /// A person failed the step's `verify`, which no run can retest.
     pub needs_a_person: bool,
 }
@@ -163,8 +166,9 @@ impl History {
                 if self.renew(&mut way.failed, has_failed.then_some(latest)) {
                     let text = Failure::sentence(case, number);
                     let needs_a_person = self.last_step(index).1.verified().is_some();
+                    let (repeat, plain) = (case.repeat, plain::failure(case, result));
                     self.failures
-                        .insert(index, FailureNote { repeat: case.repeat, text, needs_a_person });
+                        .insert(index, FailureNote { repeat, text, plain, needs_a_person });
                 }
             }
             is_behind_failure |= has_failed && !has_passed;

@@ -205,6 +205,11 @@ impl Ledger {
         matches!(self.standing(node), Standing::Passed | Standing::Assumed)
     }
 
+    /// Whether a failure is open, so that the node is failed or flaky.
+    pub fn is_failing(&self, node: NodeId) -> bool {
+        matches!(self.standing(node), Standing::Failed | Standing::Flaky)
+    }
+
     pub fn is_written(&self, node: NodeId) -> bool {
         self.nodes[node].written.is_some()
     }
@@ -228,7 +233,7 @@ impl Ledger {
 
     /// Whether a plan starts with the node's gain.
     pub fn is_baseline(&self, node: NodeId) -> bool {
-        self.has_test(node) && !matches!(self.standing(node), Standing::Failed | Standing::Flaky)
+        self.has_test(node) && !self.is_failing(node)
     }
 
     /// The nodes that were edited since their results or planned steps, and have no newer result.

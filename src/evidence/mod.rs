@@ -9,6 +9,7 @@ mod history;
 pub(crate) mod journal;
 mod ledger;
 mod pass_rate;
+mod plain;
 mod proof;
 mod quality;
 mod repeats;

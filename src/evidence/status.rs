@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use super::{Evidence, Ledger, Proof, Standing};
 use crate::base::diagnostic::{Diagnostic, Error};
 use crate::model::NodeId;
-use crate::score::{Ceiling, Contexts, Levels, Reach, Scores, TOLERANCE};
+use crate::score::{AtRisk, Ceiling, Contexts, Levels, Reach, Scores, TOLERANCE};
 
 /// How a model's weight divides, by what the evidence proves.
 ///
@@ -118,6 +118,11 @@ impl Status<'_> {
     /// Which evidence could not be credited, and why.
     pub fn warnings(&self) -> Vec<Diagnostic> {
         self.ledger.warnings(&self.scores.scenarios)
+    }
+
+    pub(crate) fn at_risk(&self) -> AtRisk {
+        let open = self.scores.weighed(|node| 1.0 - self.earned(node));
+        self.scores.at_risk(open, self.failed() + self.flaky())
     }
 
     /// The part of the confidence that passed only on builds before the newest.

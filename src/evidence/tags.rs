@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use super::standing::Standing;
 use super::status::Status;
+use crate::score::AtRisk;
 
 #[derive(Default, Serialize)]
 pub(crate) struct Tag<'r> {
@@ -18,16 +19,19 @@ pub(crate) struct Tag<'r> {
     pub passed: usize,
     pub failed: usize,
     pub flaky: usize,
+    #[serde(flatten)]
+    pub at_risk: AtRisk,
 }
 
 impl<'r> Status<'r> {
     pub(crate) fn tags(&self) -> Vec<Tag<'r>> {
-        let (scores, mut tags) = (self.scores, BTreeMap::<&str, (Tag, f64)>::new());
+        let (scores, mut tags) = (self.scores, BTreeMap::<&str, (Tag, f64, f64)>::new());
         for node in scores.scenarios.ids() {
             for name in scores.scenarios.event(node).tags() {
-                let (tag, earned) = tags.entry(name).or_default();
+                let (tag, earned, failing) = tags.entry(name).or_default();
                 tag.share += scores.gain(node);
                 tag.events += 1;
+                *failing += if self.ledger.is_failing(node) { scores.gain(node) } else { 0.0 };
                 match self.ledger.standing(node) {
                     Standing::Passed | Standing::Assumed => {
                         tag.passed += 1;
@@ -39,9 +43,10 @@ impl<'r> Status<'r> {
                 }
             }
         }
-        let finish = |(name, (tag, earned)): (_, (Tag<'r>, f64))| Tag {
+        let finish = |(name, (tag, earned, failing)): (_, (Tag<'r>, f64, f64))| Tag {
             tag: name,
             confidence: (tag.share > 0.0).then(|| earned / tag.share),
+            at_risk: scores.at_risk(tag.share - earned, failing),
             ..tag
         };
         tags.into_iter().map(finish).collect()

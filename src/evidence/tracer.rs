@@ -86,7 +86,7 @@ pub(super) fn find_assumed(
     let of_event = || Some(&by_event[scenarios.model.find_event(id)?]);
     let node = match (scenarios.find_unfolded(id), of_event()) {
         (Some(node), _) | (None, Some(&[node])) => node,
-        (None, None) => return Err(scenarios.no_such_id(id)),
+        (None, None) => return Err(scenarios.model.no_such_id(id)),
         (None, Some(nodes)) => {
             let count = counted(nodes.len(), "node");
             let error = Diagnostic::error(format!("`{id}` has {count} in the unfolded model"));

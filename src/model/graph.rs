@@ -16,6 +16,7 @@ use super::costs::Costs;
 use super::expansion::Expansion;
 use super::ids::{IdHash, Ids, join};
 pub(super) use super::index::{EventId, StateId};
+use super::money::Money;
 use super::origin::{Element, Origins};
 use super::texts::{Span, Texts};
 use crate::base::diagnostic::Diagnostic;
@@ -187,6 +188,9 @@ pub struct Model {
     pub(crate) strength: usize,
     pub(crate) learning: bool,
     pub(crate) costs: Costs,
+    pub(crate) money: Option<Money>,
+    /// How it differs from its file, as the user wrote that.
+    pub(crate) what_ifs: Vec<String>,
     pub(crate) limits: Limits,
     pub(crate) max_steps: Option<u32>,
     pub(crate) is_tree: bool,

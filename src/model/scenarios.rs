@@ -11,7 +11,7 @@ use super::index::{Id, IdVec};
 use super::nodes::{Node, NodeId, Place};
 use super::unfold::{self, CutOff};
 use super::walkable::Walkable;
-use crate::base::diagnostic::{Diagnostic, Error, did_you_mean, some_of};
+use crate::base::diagnostic::{Error, some_of};
 
 #[derive(Debug)]
 pub(crate) struct Scenarios<'m> {
@@ -177,26 +177,5 @@ impl<'m> Scenarios<'m> {
             }
         }
         None
-    }
-
-    /// The error for an id that names nothing.
-    pub fn no_such_id(&self, id: &str) -> Diagnostic {
-        const SEARCHED: usize = 100_000;
-        let model = self.model;
-        let namesakes: Vec<_> =
-            model.events().take(SEARCHED).filter(|&event| model.event_name(event) == id).collect();
-        let error = Diagnostic::error(format!("no event has the id `{id}`"));
-        model.about(if !namesakes.is_empty() {
-            let ids = some_of(namesakes.iter().map(|&e| model.event_id(e)), namesakes.len());
-            error.with_help(format!("that is a name; use an id: {ids}"))
-        } else if let Some(help) =
-            did_you_mean(id, model.events().map(|event| model.event_id(event)))
-        {
-            error.with_help(help)
-        } else {
-            error
-                .with_help("`Scores::gains` lists the ids")
-                .with_command_help("`scentree score` lists the ids")
-        })
     }
 }

@@ -17,4 +17,8 @@ impl Model {
     pub(crate) fn set_impact(&mut self, event: EventId, impact: Decimal) {
         self.graph[event].stake = Stake::Impact(impact);
     }
+
+    pub(crate) fn set_cost(&mut self, event: EventId, cost: Decimal) {
+        self.graph[event].cost = Some(cost);
+    }
 }

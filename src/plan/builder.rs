@@ -55,8 +55,7 @@ impl NetworkBuilder<'_> {
         }
 
         let unit = self.cost_unit(&arrival);
-        let step_cost =
-            |event| unit.count(scenarios.model.event(event).cost().unwrap_or(self.costs.step));
+        let step_cost = |event| unit.count(self.costs.of_step(scenarios.model.event(event).cost()));
         let endings = self.endings(&arrival, &step_cost);
         let finish =
             |place: Place| match scenarios.leading_to(place).and_then(|node| endings.get(&node)) {
@@ -96,7 +95,7 @@ impl NetworkBuilder<'_> {
                     .unwrap_or_else(|| renumber(node.to)),
                 gain: if is_new { to_gain(self.scores.gain(id)) } else { 0 },
                 write: if is_new { write } else { 0 },
-                step: scenarios.event(id).cost().map_or(usual_step, |cost| unit.count(cost)),
+                step: scenarios.event(id).cost().map_or(usual_step, |_| step_cost(node.event)),
             }
         };
         let finish_cost = |place| finish(place).map(|(cost, _)| cost);
@@ -129,7 +128,8 @@ impl NetworkBuilder<'_> {
     fn cost_unit(&self, arrival: &IdVec<Place, u32>) -> CostUnit {
         let (scenarios, Costs { case, step, write, .. }) = (&self.scores.scenarios, self.costs);
         let model = scenarios.model;
-        let steps = model.events().filter_map(|event| model.event(event).cost()).chain([*step]);
+        let own = model.events().filter_map(|event| model.event(event).cost());
+        let steps = own.map(|own| self.costs.of_step(Some(own))).chain([*step]);
         // No plan needs more than a case for each node, by the shortest way there and on.
         let deepest =
             arrival.iter().filter(|&&steps| steps != UNREACHABLE).max().copied().unwrap_or(0);
@@ -137,7 +137,8 @@ impl NetworkBuilder<'_> {
         let longest = f64::from(deepest) + 1.0 + detours as f64;
         let max_step_cost = steps.clone().map(to_f64).fold(0.0, f64::max);
         let max_case_cost = to_f64(*case) + to_f64(*write) + longest * max_step_cost;
-        CostUnit::new(steps.chain([*case, *write]), max_case_cost * (scenarios.len() + 1) as f64)
+        let max_cost = max_case_cost * (scenarios.len() + 1) as f64;
+        CostUnit::new(steps.chain([*case, *write]), max_cost, self.costs.per_unit)
     }
 
     /// Unfolding can stop where a session cannot. From there a case goes on in the state model,

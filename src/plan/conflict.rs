@@ -8,6 +8,7 @@ use super::options::{Solver, Target};
 use super::planner::{NoPlan, Planner};
 use super::setting::{Audience, Setting};
 use crate::base::diagnostic::{Diagnostic, Error, counted};
+use crate::base::page::priced;
 use crate::base::table::percent;
 use crate::evidence::Standing;
 use crate::model::{Measure, NodeId};
@@ -75,8 +76,8 @@ fn describe(
     };
     let mut lines = vec![headline];
     if let NoPlan::Budget { cost, .. } = reason {
-        let unit = planner.costs.unit.as_ref().map_or(String::new(), |unit| format!(" {unit}"));
-        lines.push(format!("  without the budget, the cheapest plan found costs {cost}{unit}"));
+        let cost = priced(*cost, planner.costs.unit.as_deref());
+        lines.push(format!("  without the budget, the cheapest plan found costs {cost}"));
     }
     lines.push(format!("  the ceiling is {}", percent(planner.ceiling.value)));
     let part =

@@ -123,7 +123,7 @@ pub(super) fn named(scenarios: &Scenarios, selector: &str) -> Result<Named, Diag
     let event = scenarios.model.find_event(selector).map(|event| Named::Events(vec![event]));
     event
         .or_else(|| scenarios.find_unfolded(selector).map(Named::Node))
-        .ok_or_else(|| scenarios.no_such_id(selector))
+        .ok_or_else(|| scenarios.model.no_such_id(selector))
 }
 
 /// The known events of each tag.

@@ -14,13 +14,13 @@ use super::problem::Goal;
 use super::rerun::{Rerun, reruns};
 use super::setting::Audience;
 use super::solve::Solution;
+use super::title;
 use super::units::{TOLERANCE, to_share};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::fingerprint::Fingerprint;
-use crate::base::format::number::to_f64;
 use crate::base::table::percent;
 use crate::evidence::{Standing, Walker};
-use crate::model::{EventId, IdVec, Model, NodeId};
+use crate::model::{Costs, EventId, IdVec, Model, NodeId};
 use crate::score::{Ceiling, Item, Levels, Prefix, Scores};
 use crate::suite::{Case, Suite};
 
@@ -53,7 +53,7 @@ pub struct Plan<'s> {
     /// Each share below the ceiling that no plan can reach, with its cause as the command words it.
     pub(crate) shortfalls: Vec<(f64, String)>,
     pub(crate) bound: Bound,
-    pub(crate) unit: Option<String>,
+    pub(crate) costs: Costs,
     pub(crate) solver: Solver,
     pub(crate) timed_out: bool,
     pub(crate) elapsed: Duration,
@@ -70,7 +70,9 @@ pub struct PlannedCase<'s> {
     /// Steps past the unfolded tree, which only lead to the end of the session.
     ending: Vec<EventId>,
     gain: f64,
-    pub(super) cost: Decimal,
+    cost: f64,
+    /// Before [`Costs::in_unit`], so that sums are exact.
+    pub(super) exact_cost: Decimal,
 }
 
 impl<'s> Plan<'s> {
@@ -85,7 +87,8 @@ impl<'s> Plan<'s> {
         };
         let checkable = scores.confidence(is_checked, &coverage.contexts);
         let cost =
-            to_f64(cases.iter().fold(Decimal::ZERO, |sum, case| sum.saturating_add(case.cost)));
+            cases.iter().fold(Decimal::ZERO, |sum, case| sum.saturating_add(case.exact_cost));
+        let cost = planner.costs.in_unit(cost);
         let mut warnings = planner.warnings();
         if checkable < confidence - TOLERANCE {
             let (checkable, planned) = (percent(checkable), percent(confidence));
@@ -125,7 +128,7 @@ impl<'s> Plan<'s> {
                     Bound::MostConfidence(baseline + to_share(-solution.bound))
                 }
             },
-            unit: planner.costs.unit.clone(),
+            costs: planner.costs.clone(),
             solver: planner.options.solver,
             timed_out: solution.timed_out,
             elapsed: solution.elapsed,
@@ -223,18 +226,21 @@ pub(super) fn cases<'s>(planner: &Planner<'s, '_>, walks: &[Walk]) -> Vec<Planne
             step_gains: Vec::new(),
             ending: ending.unwrap_or_default(),
             gain: 0.0,
-            cost: costs.case,
+            cost: 0.0,
+            exact_cost: costs.case,
         };
         for &(node, _) in case.steps.iter().filter(|(_, is_first)| *is_first) {
             case.gain += scores.gain(node);
-            case.cost = case.cost.saturating_add(costs.write);
+            case.exact_cost = case.exact_cost.saturating_add(costs.write);
         }
         if let Some(covered) = &mut covered {
             case.step_gains = gains_in_context(planner, &case.steps, covered);
             case.gain = case.step_gains.iter().sum();
         }
-        let step_cost = |event| case.model().event(event).cost().unwrap_or(costs.step);
-        case.cost = case.events().map(step_cost).fold(case.cost, Decimal::saturating_add);
+        let step_cost = |event| costs.of_step(case.model().event(event).cost());
+        case.exact_cost =
+            case.events().map(step_cost).fold(case.exact_cost, Decimal::saturating_add);
+        case.cost = costs.in_unit(case.exact_cost);
         case
     };
     walks.iter().map(case).collect()
@@ -284,7 +290,20 @@ impl<'s> PlannedCase<'s> {
 
     /// What this case costs after those before it.
     pub fn cost(&self) -> f64 {
-        to_f64(self.cost)
+        self.cost
+    }
+
+    /// What the case is for. One that adds nothing is named by its last event.
+    pub(crate) fn title(&self) -> String {
+        let adds_nothing = self.gains().next().is_none();
+        let last = self.steps.last().filter(|_| adds_nothing).map(|&(node, _)| (node, 0.0));
+        title::of(&self.scores.scenarios, self.gains().chain(last))
+    }
+
+    /// The nodes that it adds something at, in order, with what each adds.
+    pub(crate) fn gains(&self) -> impl Iterator<Item = (NodeId, f64)> {
+        let steps = self.steps.iter().enumerate();
+        steps.filter_map(|(index, &(node, _))| Some((node, self.step_gain(index)?)))
     }
 
     /// What the step at this index adds, if it is the first to cover anything.

@@ -29,6 +29,7 @@ mod routes;
 mod scout;
 mod setting;
 mod solve;
+mod title;
 mod tradeoff;
 mod tree;
 mod units;
@@ -41,13 +42,13 @@ pub(crate) use explain::{Alternative, Explanation, Role, explain};
 pub(crate) use finished::Bound;
 pub use finished::{Plan, PlannedCase};
 pub(crate) use finished::{case_id, suite_of};
-pub(crate) use options::{CostOverrides, Target};
+pub(crate) use options::Target;
 pub use options::{PlanOptions, Solver};
 pub(crate) use rerun::Rerun;
 
 pub(crate) use coverage::Coverage;
 pub(crate) use request::Outlook;
-pub(crate) use tradeoff::MAX_ROWS_SHOWN;
+pub(crate) use tradeoff::{Contents, MAX_ROWS_SHOWN};
 pub use tradeoff::{Tradeoff, TradeoffOptions, TradeoffRow, tradeoff};
 
 use self::planner::Planner;

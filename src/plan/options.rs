@@ -3,11 +3,9 @@
 use std::fmt;
 use std::time::Duration;
 
-use rust_decimal::Decimal;
-
 use crate::base::diagnostic::Diagnostic;
 use crate::evidence::Evidence;
-use crate::model::Costs;
+use crate::model::CostOverrides;
 
 /// How cases are chosen.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -54,26 +52,6 @@ impl Target {
                 Err(Diagnostic::error(format!("the target is {share}, not a share from 0 to 1")))
             }
             _ => Ok(()),
-        }
-    }
-}
-
-/// Costs in place of the model's.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct CostOverrides {
-    pub case: Option<Decimal>,
-    pub step: Option<Decimal>,
-    pub write: Option<Decimal>,
-    pub unit: Option<String>,
-}
-
-impl CostOverrides {
-    pub fn over(&self, costs: &Costs) -> Costs {
-        Costs {
-            case: self.case.unwrap_or(costs.case),
-            step: self.step.unwrap_or(costs.step),
-            write: self.write.unwrap_or(costs.write),
-            unit: self.unit.clone().or_else(|| costs.unit.clone()),
         }
     }
 }

@@ -132,6 +132,7 @@ impl<'s, 'o> Planner<'s, 'o> {
     pub fn warnings(&self) -> Vec<Diagnostic> {
         let scenarios = &self.scores.scenarios;
         let mut warnings = self.ledger.warnings(scenarios);
+        warnings.extend(self.options.costs.warning(&scenarios.model.costs));
         let blocked: Vec<_> = scenarios.ids().filter(|&node| self.is_blocked(node)).collect();
         if !blocked.is_empty() {
             let share = percent(self.scores.share(|node| self.is_blocked(node)));
@@ -156,14 +157,18 @@ impl<'s, 'o> Planner<'s, 'o> {
 
     /// Solves the request as it stands.
     pub fn attempt(&self) -> Result<Solution, NoPlan> {
-        self.attempt_target(self.target())
+        self.attempt_with(self.target(), self.options.budget)
     }
 
-    /// Solves the request with another target, which is not a share of the ceiling.
-    pub fn attempt_target(&self, target: Option<Target>) -> Result<Solution, NoPlan> {
+    /// Solves the request with another budget and target, which is not a share of the ceiling.
+    pub fn attempt_with(
+        &self,
+        target: Option<Target>,
+        budget: Option<f64>,
+    ) -> Result<Solution, NoPlan> {
         let PlanOptions { solver, time_limit, .. } = *self.options;
-        let limit = self.budget();
-        let problem = self.problem(target)?;
+        let limit = self.limit(budget);
+        let problem = self.problem(target, budget)?;
         let solve = |solver| match self.in_context(&problem, target, solver) {
             Some(request) => request.solve(time_limit),
             None => solve(&problem, solver, time_limit).map_err(Miss::NoneFound),
@@ -187,7 +192,7 @@ impl<'s, 'o> Planner<'s, 'o> {
 
     /// Cases for a team that adds the best next one each time. `level` has to be within reach.
     pub fn one_at_a_time(&self, level: f64) -> Result<Vec<Walk>, NoPlan> {
-        let problem = self.problem(Some(Target::Share(level)))?;
+        let problem = self.problem(Some(Target::Share(level)), None)?;
         Ok(match self.in_context(&problem, None, Solver::Greedy) {
             Some(request) => request.one_at_a_time(self.options.time_limit),
             None => one_at_a_time(&problem),
@@ -211,14 +216,18 @@ impl<'s, 'o> Planner<'s, 'o> {
         })
     }
 
-    fn budget(&self) -> Cost {
-        self.options.budget.map_or(MAX_COST, |budget| self.mapped.unit.count_budget(budget))
+    fn limit(&self, budget: Option<f64>) -> Cost {
+        budget.map_or(MAX_COST, |budget| self.mapped.unit.count_budget(budget))
     }
 
     /// With a target, the budget is no part of the problem: the cheapest plan is within it or
     /// none is.
-    pub fn problem(&self, target: Option<Target>) -> Result<Problem<'_>, NoPlan> {
-        let (network, PlanOptions { budget, cases, .. }) = (&self.mapped.network, self.options);
+    pub fn problem(
+        &self,
+        target: Option<Target>,
+        budget: Option<f64>,
+    ) -> Result<Problem<'_>, NoPlan> {
+        let (network, cases) = (&self.mapped.network, self.options.cases);
         let goal = match target {
             Some(Target::Share(level)) => {
                 let need = to_gain((level - self.baseline - TOLERANCE).max(0.0));
@@ -227,7 +236,7 @@ impl<'s, 'o> Planner<'s, 'o> {
                 }
                 Goal::Reach(need)
             }
-            None if budget.is_some() || cases.is_some() => Goal::Spend(self.budget()),
+            None if budget.is_some() || cases.is_some() => Goal::Spend(self.limit(budget)),
             Some(Target::Max) | None => Goal::Reach(0),
         };
         let is_required = |arc| {

@@ -6,7 +6,6 @@ use std::collections::BinaryHeap;
 use foldhash::HashSet;
 use rust_decimal::Decimal;
 
-use crate::base::format::number::to_f64;
 use crate::evidence::{CaseName, Ledger};
 use crate::model::{Costs, NodeId};
 use crate::score::Scores;
@@ -34,9 +33,8 @@ pub(super) fn reruns(scores: &Scores, ledger: &Ledger, costs: &Costs) -> Vec<Rer
     };
     let nodes = |index: usize| ledger.rerunnable[index].1.iter().map(|&(node, _)| node);
     let cost = |index| {
-        let steps =
-            nodes(index).map(|node| scores.scenarios.event(node).cost().unwrap_or(costs.step));
-        to_f64(steps.fold(costs.case, Decimal::saturating_add))
+        let steps = nodes(index).map(|node| costs.of_step(scores.scenarios.event(node).cost()));
+        costs.in_unit(steps.fold(costs.case, Decimal::saturating_add))
     };
     let worth = |index, gain: f64| Worth(gain / cost(index).max(f64::MIN_POSITIVE), index);
     let all = 0..ledger.rerunnable.len();

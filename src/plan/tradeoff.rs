@@ -4,15 +4,15 @@ use rust_decimal::Decimal;
 
 use super::conflict::{self, PlanError};
 use super::coverage::Coverage;
-use super::finished::{self, Plan};
+use super::finished::{self, Plan, PlannedCase};
 use super::options::{PlanOptions, Target};
 use super::planner::{NoPlan, Planner};
 use super::setting::Audience;
 use super::units::TOLERANCE;
 use crate::base::diagnostic::{Diagnostic, Error, counted};
-use crate::base::format::number::to_f64;
 use crate::base::parallel;
-use crate::score::{Ceiling, Levels, Scores};
+use crate::model::{Costs, NodeId};
+use crate::score::{AtRisk, Ceiling, Levels, Scores};
 
 /// Shares of the way from the baseline to the most that a plan can reach. They lie closer together
 /// at the top, where costs rise fastest.
@@ -26,6 +26,8 @@ pub(crate) const MAX_ROWS_SHOWN: usize = 20;
 #[derive(Clone, Debug, Default)]
 pub struct TradeoffOptions {
     pub(crate) levels: Vec<Target>,
+    /// In place of levels, the costs to give a row for.
+    pub(crate) budgets: Vec<f64>,
     pub(crate) incremental: bool,
 }
 
@@ -52,13 +54,32 @@ pub struct TradeoffRow {
     pub(crate) cost: f64,
     pub(crate) cases: usize,
     pub(crate) is_optimal: bool,
-    /// No plan for this level costs less. Cases added one at a time have no such proof.
+    /// What the row was planned for.
+    pub(crate) target: Option<Target>,
+    pub(crate) budget: Option<f64>,
+    /// As [`Plan::bound`]. Cases added one at a time have no such proof.
     pub(crate) bound: Option<f64>,
     /// In a state model. Of cases added one at a time, only some rows have them.
     pub(crate) levels: Option<Levels>,
 }
 
+impl Contents {
+    pub(crate) fn of(cases: &[PlannedCase]) -> Self {
+        const SHOWN: usize = 10;
+        let gains = cases.iter().flat_map(PlannedCase::gains).filter(|it| it.1 > 0.0);
+        Self {
+            gains: gains.map(|(node, gain)| (node, gain as f32)).collect(),
+            first_cases: cases.iter().take(SHOWN).map(|it| (it.title(), it.gain())).collect(),
+        }
+    }
+}
+
 impl TradeoffRow {
+    pub(crate) fn new(confidence: f64, cost: f64, cases: usize) -> Self {
+        let (is_optimal, target, budget, bound, levels) = Default::default();
+        Self { confidence, cost, cases, is_optimal, target, budget, bound, levels }
+    }
+
     /// The confidence once the plan's cases have passed.
     pub fn confidence(&self) -> f64 {
         self.confidence
@@ -80,15 +101,30 @@ impl TradeoffRow {
     }
 }
 
+/// What is kept of a row's plan, since all their steps could take far more memory than the model.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Contents {
+    /// What it adds at each node. Of cases added one at a time, only what the row above lacks.
+    pub gains: Vec<(NodeId, f32)>,
+    /// Their titles and gains.
+    pub first_cases: Vec<(String, f64)>,
+}
+
+type Row = (TradeoffRow, Contents);
+
 /// What each level of confidence costs.
 #[derive(Debug)]
 pub struct Tradeoff<'s> {
     pub(crate) scores: &'s Scores<'s>,
     pub(crate) rows: Vec<TradeoffRow>,
+    /// Of each row.
+    pub(crate) contents: Vec<Contents>,
+    /// The share of failed and flaky events, which no new case changes.
+    pub(crate) failing: f64,
     pub(crate) incremental: bool,
     pub(crate) ceiling: Ceiling,
     pub(crate) shortfalls: Vec<(f64, String)>,
-    pub(crate) unit: Option<String>,
+    pub(crate) costs: Costs,
     pub(crate) warnings: Vec<Diagnostic>,
 }
 
@@ -121,30 +157,34 @@ pub fn tradeoff<'s>(
 ) -> Result<Tradeoff<'s>, PlanError> {
     validate(options, curve).map_err(Error::from)?;
     let planner = Planner::new(scores, options)?;
-    let levels = levels(&planner, &curve.levels);
     let mut warnings = planner.warnings();
-    let rows = match curve.incremental {
-        true => incremental(&planner, &levels, curve.levels.is_empty()),
-        false => best_plans(&planner, &levels, curve.levels.is_empty(), &mut warnings),
+    let levels = levels(&planner, &curve.levels);
+    let mut budgets = curve.budgets.clone();
+    budgets.sort_by(f64::total_cmp);
+    budgets.dedup();
+    let rows = match (curve.incremental, budgets.is_empty()) {
+        (true, _) => incremental(&planner, &levels, &budgets, curve.levels.is_empty()),
+        (false, true) => best_plans(&planner, &levels, curve.levels.is_empty(), &mut warnings),
+        (false, false) => Ok(within_budgets(&planner, &budgets)?),
     };
+    let mut rows = rows.map_err(|reason| conflict::explain(&planner, &reason))?;
+    rows.retain(|(row, _)| row.cases > 0 || row.budget.is_some());
     let baseline = TradeoffRow {
-        confidence: planner.baseline,
-        cost: 0.0,
-        cases: 0,
         is_optimal: true,
         bound: Some(0.0),
         levels: Coverage::new(scores, &planner.ledger, []).levels(scores),
+        ..TradeoffRow::new(planner.baseline, 0.0, 0)
     };
-    let mut rows = rows.map_err(|reason| conflict::explain(&planner, &reason))?;
-    rows.retain(|row| row.cases > 0);
-    rows.insert(0, baseline);
+    let (rows, contents) = [(baseline, Contents::default())].into_iter().chain(rows).unzip();
     Ok(Tradeoff {
         scores,
         rows,
+        contents,
+        failing: scores.share(|node| planner.ledger.is_failing(node)),
         incremental: curve.incremental,
         ceiling: planner.ceiling,
         shortfalls: planner.shortfalls(Audience::Command),
-        unit: planner.costs.unit.clone(),
+        costs: planner.costs.clone(),
         warnings,
     })
 }
@@ -178,20 +218,8 @@ fn best_plans(
     levels: &[Target],
     are_optional: bool,
     warnings: &mut Vec<Diagnostic>,
-) -> Result<Vec<TradeoffRow>, NoPlan> {
-    let row = |level: &Target| {
-        let plan = Plan::new(planner, planner.attempt_target(Some(*level))?);
-        let (confidence, cost, cases) = (plan.confidence(), plan.cost(), plan.cases().len());
-        Ok(TradeoffRow {
-            confidence,
-            cost,
-            cases,
-            is_optimal: plan.is_optimal(),
-            bound: Some(plan.bound()),
-            levels: plan.levels(),
-        })
-    };
-    let mut rows = parallel::map(levels, row);
+) -> Result<Vec<Row>, NoPlan> {
+    let mut rows = parallel::map(levels, |&level| best_plan(planner, Some(level), None));
     if are_optional && planner.reserve.is_some() {
         rows.retain(|row| {
             !matches!(row, Err(NoPlan::TooManyItems | NoPlan::Limits { proved: false }))
@@ -204,53 +232,101 @@ fn best_plans(
             .push(warning.with_help("their plans are too large to be found within the time limit"));
     }
     let mut rows = rows.into_iter().collect::<Result<Vec<_>, NoPlan>>()?;
-    rows.sort_by(|a, b| a.cost.total_cmp(&b.cost).then(b.confidence.total_cmp(&a.confidence)));
-    rows.dedup_by(|next, kept| {
+    rows.sort_by(|(a, _), (b, _)| {
+        a.cost.total_cmp(&b.cost).then(b.confidence.total_cmp(&a.confidence))
+    });
+    rows.dedup_by(|(next, _), (kept, _)| {
         let is_same = next.cost == kept.cost && next.confidence == kept.confidence;
         if is_same && next.bound > kept.bound {
-            *kept = *next;
+            (kept.bound, kept.is_optimal) = (next.bound, next.is_optimal);
         }
         next.confidence <= kept.confidence
     });
     Ok(rows)
 }
 
-/// A row for each case that is added, or for the first case that reaches each level.
+fn best_plan(
+    planner: &Planner,
+    target: Option<Target>,
+    budget: Option<f64>,
+) -> Result<Row, NoPlan> {
+    let plan = Plan::new(planner, planner.attempt_with(target, budget)?);
+    let row = TradeoffRow {
+        is_optimal: plan.is_optimal(),
+        target,
+        budget,
+        bound: Some(plan.bound()),
+        levels: plan.levels(),
+        ..TradeoffRow::new(plan.confidence(), plan.cost(), plan.cases().len())
+    };
+    Ok((row, Contents::of(plan.cases())))
+}
+
+/// The best plan for each of some rising budgets.
+fn within_budgets(planner: &Planner, budgets: &[f64]) -> Result<Vec<Row>, PlanError> {
+    let plans = parallel::map(budgets, |&budget| best_plan(planner, None, Some(budget)));
+    let mut rows: Vec<Row> = Vec::new();
+    for (plan, &budget) in plans.into_iter().zip(budgets) {
+        let (row, contents) = match plan {
+            Ok(plan) => plan,
+            Err(reason) => {
+                let options = planner.options.clone().budget(budget);
+                return Err(conflict::explain(&Planner::new(planner.scores, &options)?, &reason));
+            }
+        };
+        // A search that is not exact may do better with less.
+        rows.push(match rows.last().filter(|(cheaper, _)| cheaper.confidence > row.confidence) {
+            Some((cheaper, its)) => {
+                let TradeoffRow { is_optimal, budget, bound, .. } = row;
+                (TradeoffRow { is_optimal, budget, bound, ..*cheaper }, its.clone())
+            }
+            None => (row, contents),
+        });
+    }
+    Ok(rows)
+}
+
+/// A row for each case that is added, for the first case that reaches each level, or for the last
+/// that fits each budget.
 fn incremental(
     planner: &Planner,
     levels: &[Target],
+    budgets: &[f64],
     each_case: bool,
-) -> Result<Vec<TradeoffRow>, NoPlan> {
+) -> Result<Vec<Row>, NoPlan> {
     let shares = || levels.iter().filter_map(|level| level.share());
-    let highest = shares().next_back().unwrap_or_default();
-    let walks = planner.one_at_a_time(highest)?;
-    let (mut confidence, mut cost) = (planner.baseline, Decimal::ZERO);
+    let walks = planner.one_at_a_time(shares().next_back().unwrap_or_default())?;
     let planned = finished::cases(planner, &walks);
-    let rows = (1..).zip(&planned).filter_map(|(cases, case)| {
-        let before = confidence;
-        (confidence, cost) = (confidence + case.gain(), cost.saturating_add(case.cost));
-        let reaches = |level: f64| before < level - TOLERANCE && level - TOLERANCE <= confidence;
-        let is_top = cases == walks.len() && levels.contains(&Target::Max);
-        let row = TradeoffRow {
-            confidence,
-            cost: to_f64(cost),
-            cases,
-            is_optimal: false,
-            bound: None,
-            levels: None,
-        };
-        (each_case || is_top || shares().any(reaches)).then_some(row)
-    });
-    let mut rows: Vec<_> = rows.collect();
-    let (count, spacing) = (rows.len(), rows.len().div_ceil(MAX_ROWS_SHOWN).max(1));
-    for (number, row) in (1..).zip(&mut rows) {
+    let (mut steps, mut cost) = (vec![TradeoffRow::new(planner.baseline, 0.0, 0)], Decimal::ZERO);
+    for (cases, case) in (1..).zip(&planned) {
+        cost = cost.saturating_add(case.exact_cost);
+        let confidence = steps[cases - 1].confidence + case.gain();
+        steps.push(TradeoffRow::new(confidence, planner.costs.in_unit(cost), cases));
+    }
+    let is_wanted = |pair: &&[TradeoffRow]| {
+        let [before, after] = [pair[0].confidence, pair[1].confidence];
+        let reaches = |level: f64| before < level - TOLERANCE && level - TOLERANCE <= after;
+        let is_top = pair[1].cases == walks.len() && levels.contains(&Target::Max);
+        each_case || is_top || shares().any(reaches)
+    };
+    let within = |&budget: &f64| {
+        let fitting = steps.partition_point(|it| it.cost <= budget * (1.0 + 1e-13));
+        TradeoffRow { budget: Some(budget), ..steps[fitting - 1] }
+    };
+    let rows: Vec<_> = match budgets {
+        [] => steps.windows(2).filter(is_wanted).map(|pair| pair[1]).collect(),
+        _ => budgets.iter().map(within).collect(),
+    };
+    let (count, spacing, mut above) = (rows.len(), rows.len().div_ceil(MAX_ROWS_SHOWN).max(1), 0);
+    let complete = |(number, mut row): (usize, TradeoffRow)| {
         if number % spacing == 0 || number == count {
             let cases = planned[..row.cases].iter().map(|it| &it.steps);
             let coverage = Coverage::new(planner.scores, &planner.ledger, cases);
             row.levels = coverage.levels(planner.scores);
         }
-    }
-    Ok(rows)
+        (row, Contents::of(&planned[std::mem::replace(&mut above, row.cases)..row.cases]))
+    };
+    Ok((1..).zip(rows).map(complete).collect())
 }
 
 impl Tradeoff<'_> {
@@ -270,6 +346,29 @@ impl Tradeoff<'_> {
         let (here, next) = (self.rows.get(index)?, self.rows.get(index + 1)?);
         let points = (next.confidence - here.confidence) * 100.0;
         Some((next.cost - here.cost) / points).filter(|price| price.is_finite())
+    }
+
+    pub(crate) fn at_risk(&self, row: &TradeoffRow) -> AtRisk {
+        self.scores.at_risk(1.0 - row.confidence, self.failing)
+    }
+
+    /// What a row lowers the expected loss by in one period, and what it costs in money.
+    pub(crate) fn saving_and_price(&self, row: &TradeoffRow) -> Option<[f64; 2]> {
+        self.scores.valuation()?.money.sessions.as_ref()?;
+        let saving = self.at_risk(&self.rows[0]).expected_loss? - self.at_risk(row).expected_loss?;
+        Some([saving, self.costs.as_money(row.cost)?])
+    }
+
+    /// The last row whose testing beyond the row above saves more than it costs. Rows need not get
+    /// dearer in order, so the whole of its testing has to pay too.
+    pub(crate) fn break_even(&self) -> Option<usize> {
+        let net = |index: usize| self.saving_and_price(&self.rows[index]).map(|it| it[0] - it[1]);
+        let pays = |&index: &usize| {
+            net(index)
+                .zip(net(index - 1))
+                .is_some_and(|(own, above)| own > above.max(0.0) + TOLERANCE)
+        };
+        (1..self.rows.len()).rfind(pays)
     }
 
     /// The row that lies furthest above the line from the first to the last: before it,

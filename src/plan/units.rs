@@ -3,6 +3,7 @@
 use num_integer::Integer;
 use rust_decimal::Decimal;
 
+use crate::base::format::number::to_f64;
 pub(super) use crate::score::TOLERANCE;
 
 /// In [`CostUnit`]s.
@@ -31,15 +32,21 @@ pub(super) fn to_share(gain: Gain) -> f64 {
 pub(super) struct CostUnit {
     places: i32,
     multiple: i128,
+    /// Costs are this many times what budgets and values are in.
+    per_unit: Decimal,
 }
 
 impl CostUnit {
     /// If a plan that costs `max_cost` would not fit [`MAX_COST`], the last digits of costs are
     /// dropped.
-    pub fn new(costs: impl Iterator<Item = Decimal> + Clone, max_cost: f64) -> Self {
+    pub fn new(
+        costs: impl Iterator<Item = Decimal> + Clone,
+        max_cost: f64,
+        per_unit: Decimal,
+    ) -> Self {
         let written = costs.clone().map(|cost| cost.scale() as i32).max().unwrap_or(0);
         let affordable = (MAX_COST as f64 / max_cost).log10().floor() as i32;
-        let unit = Self { places: written.min(affordable), multiple: 1 };
+        let unit = Self { places: written.min(affordable), multiple: 1, per_unit };
         let multiple = costs.fold(0, |common: Cost, cost| match common {
             1 => 1,
             _ => common.gcd(&unit.count(cost)),
@@ -61,12 +68,16 @@ impl CostUnit {
 
     /// A budget, read as the shortest decimal that gives this float: 0.3 buys three of 0.1.
     pub fn count_budget(self, budget: f64) -> Cost {
-        budget.to_string().parse().map_or(MAX_COST, |budget| self.count(budget))
+        let Ok(budget) = budget.to_string().parse::<Decimal>() else { return MAX_COST };
+        let scaled = budget.saturating_mul(self.per_unit);
+        // Ten minutes as a share of a day have lost digits, and must still buy ten minutes.
+        let rounded = scaled.round_sf(14).filter(|_| self.per_unit != Decimal::ONE);
+        self.count(rounded.unwrap_or(scaled))
     }
 
     pub fn value(self, cost: Cost) -> f64 {
         let (whole, power) = (cost as f64 * self.multiple as f64, 10_f64.powi(self.places.abs()));
-        if self.places < 0 { whole * power } else { whole / power }
+        (if self.places < 0 { whole * power } else { whole / power }) / to_f64(self.per_unit)
     }
 }
 
@@ -75,7 +86,7 @@ mod tests {
     use super::*;
 
     fn unit(costs: &[&str], max_cost: f64) -> CostUnit {
-        CostUnit::new(costs.iter().map(|cost| cost.parse().unwrap()), max_cost)
+        CostUnit::new(costs.iter().map(|cost| cost.parse().unwrap()), max_cost, Decimal::ONE)
     }
 
     #[test]

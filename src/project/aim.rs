@@ -25,7 +25,7 @@ impl Done {
             // The plan itself will say what is wrong.
             return Aim { request: request.target_max(), needs_cases: true, warnings: Vec::new() };
         };
-        if self.confidence.is_none() && self.tags.is_empty() {
+        if !self.asks_for_confidence() {
             let needs_cases = all.attainable > all.baseline + TOLERANCE;
             return Aim { request: request.or_everything(), needs_cases, warnings: Vec::new() };
         }

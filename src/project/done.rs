@@ -1,10 +1,10 @@
 //! When testing is done.
 
-use crate::base::diagnostic::{Diagnostic, did_you_mean};
+use crate::base::diagnostic::Diagnostic;
 use crate::base::format::number::to_f64;
 use crate::base::format::{Node, fields};
-use crate::evidence::{Standing, Status};
-use crate::model::{EventId, Model};
+use crate::evidence::Status;
+use crate::model::Model;
 use crate::score::TOLERANCE;
 
 #[derive(Default)]
@@ -31,6 +31,22 @@ pub(crate) struct Criterion {
     pub is_met: bool,
 }
 
+impl Limit {
+    pub fn number(self) -> f64 {
+        match self {
+            Self::Share(share) => share,
+            Self::Events(count) => count as f64,
+        }
+    }
+}
+
+impl Criterion {
+    /// The confidence that it asks of the whole model, if that is above `level`.
+    pub fn confidence_above(&self, level: f64) -> Option<f64> {
+        Some(self.wanted.number()).filter(|&it| self.name == "confidence" && it > level + TOLERANCE)
+    }
+}
+
 impl Done {
     pub(super) fn read(node: Node) -> Self {
         fields!(node, "`done`" => confidence, tags, failed);
@@ -48,13 +64,18 @@ impl Done {
         }
     }
 
+    /// Whether it says how much has to pass, and not only how much may fail.
+    pub fn asks_for_confidence(&self) -> bool {
+        self.confidence.is_some() || !self.tags.is_empty()
+    }
+
     pub(super) fn allows_failures(&self) -> bool {
         self.failed.is_some_and(|limit| !matches!(limit, Limit::Events(0) | Limit::Share(0.0)))
     }
 
     /// A misspelt tag would be a criterion that nothing can meet or miss.
     pub(super) fn check(&self, model: &Model) -> Result<(), Diagnostic> {
-        self.tags.iter().try_for_each(|(tag, _)| tagged(model, tag).map(drop))
+        self.tags.iter().try_for_each(|(tag, _)| model.tagged(tag).map(drop))
     }
 
     pub fn criteria(&self, status: &Status) -> Vec<Criterion> {
@@ -75,9 +96,7 @@ impl Done {
             at_least(format!("tag:{name}"), *wanted, actual.unwrap_or(0.0))
         };
         let failed = self.failed.map(|wanted| {
-            let is_open = |&node: &_| {
-                matches!(status.ledger.standing(node), Standing::Failed | Standing::Flaky)
-            };
+            let is_open = |&node: &_| status.ledger.is_failing(node);
             let count = status.scores.scenarios.ids().filter(is_open).count();
             let share = status.failed() + status.flaky();
             let (actual, is_met) = match wanted {
@@ -88,16 +107,4 @@ impl Done {
         });
         whole.into_iter().chain(self.tags.iter().map(of_tag)).chain(failed).collect()
     }
-}
-
-/// The events of a tag, of which there must be one.
-pub(super) fn tagged(model: &Model, tag: &str) -> Result<Vec<EventId>, Diagnostic> {
-    let tags = |event| model.event(event).tags();
-    let events: Vec<_> = model.events().filter(|&it| tags(it).iter().any(|it| it == tag)).collect();
-    if events.is_empty() {
-        let help = did_you_mean(tag, model.events().flat_map(tags))
-            .unwrap_or_else(|| format!("add `tags: [{tag}]` to the events that it stands for"));
-        return Err(Diagnostic::error(format!("no event has the tag `{tag}`")).with_help(help));
-    }
-    Ok(events)
 }

@@ -4,7 +4,6 @@ use std::time::SystemTime;
 
 use serde::Serialize;
 
-use super::done::tagged;
 use super::time;
 use crate::base::diagnostic::{Diagnostic, Error};
 use crate::base::format::{Node, fields};
@@ -39,10 +38,10 @@ impl ExpiryEntry {
                     let unfolded =
                         || Some(scenarios.node(scenarios.find_unfolded(selector)?).event);
                     let event = walker.find(selector).or_else(unfolded);
-                    events.push(event.ok_or_else(|| scenarios.no_such_id(selector))?);
+                    events.push(event.ok_or_else(|| model.no_such_id(selector))?);
                 }
                 Some(tag) => {
-                    events.extend(tagged(model, tag).map_err(|error| model.about(error))?);
+                    events.extend(model.tagged(tag).map_err(|error| model.about(error))?);
                     tags.push(tag.to_owned());
                 }
             }

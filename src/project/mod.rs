@@ -18,7 +18,7 @@ pub(crate) mod time;
 mod trend;
 
 pub(crate) use advice::next_steps;
-pub(crate) use done::{Criterion, Limit};
+pub(crate) use done::{Criterion, Done, Limit};
 pub(crate) use expiry::ExpiryEntry;
 pub(crate) use file::{FILE_NAME, Project};
 pub(crate) use folder::Entry;

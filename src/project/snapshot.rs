@@ -57,6 +57,11 @@ impl Snapshot {
             let error = Diagnostic::error(format!("the snapshot `{name}` was taken at {time}"));
             return Err(error.with_help("a snapshot is never replaced; choose another name"));
         }
+        Ok(Self::of(name, status, earlier))
+    }
+
+    /// Like [`Self::take`], for figures that are not to be kept.
+    pub fn of(name: &str, status: &Status, earlier: &[Self]) -> Self {
         let (scenarios, ledger) = (&status.scores.scenarios, &status.ledger);
         let walker = Walker::new(scenarios.model);
         let before = earlier.last().into_iter().flat_map(|it| &it.events);
@@ -78,7 +83,7 @@ impl Snapshot {
             Weighed { path, was, share: status.scores.gain(node), state, earned }
         };
         let known = scenarios.ids().filter(|&node| !scenarios.event(node).unknown);
-        Ok(Self {
+        Self {
             name: name.to_owned(),
             time: SystemTime::now(),
             build: ledger.newest_build().map(str::to_owned),
@@ -86,7 +91,7 @@ impl Snapshot {
             failed: status.failed(),
             strength: Some(status.scores.strength() as u32).filter(|&strength| strength > 1),
             events: known.map(weigh).collect(),
-        })
+        }
     }
 
     pub(super) fn read(file: Node) -> Option<Self> {

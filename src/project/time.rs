@@ -29,6 +29,12 @@ pub(crate) fn to_the_second(time: SystemTime) -> String {
     humantime::format_rfc3339_seconds(time).to_string()
 }
 
+/// "5 March 2030", where the reader is.
+pub(crate) fn day_of(time: SystemTime) -> String {
+    let time = Timestamp::try_from(time).unwrap_or_default();
+    TimeZone::system().to_datetime(time).strftime("%-d %B %Y").to_string()
+}
+
 pub(super) fn in_full<S: Serializer>(time: &SystemTime, serializer: S) -> Result<S::Ok, S::Error> {
     serializer.collect_str(&humantime::format_rfc3339_micros(*time))
 }

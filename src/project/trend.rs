@@ -5,9 +5,11 @@ use serde::Serialize;
 
 use super::folder::{Entry, Folder};
 use super::snapshot::{Snapshot, State};
+use super::time::day_of;
 use crate::base::diagnostic::{Diagnostic, Error};
-use crate::evidence::Walker;
+use crate::evidence::{Status, Walker};
 use crate::model::Model;
+use crate::score::TOLERANCE;
 
 /// The snapshots, the oldest first, each with the change from the one before.
 pub(crate) struct Trend(pub Vec<(Snapshot, Option<Change>)>);
@@ -44,6 +46,23 @@ impl Trend {
             snapshots.windows(2).map(|pair| Some(Change::new(&pair[0], &pair[1], &walker)));
         let changes: Vec<_> = [None].into_iter().chain(changes).collect();
         Self(snapshots.into_iter().zip(changes).collect())
+    }
+
+    /// The snapshots and then today. A snapshot that was just taken is today already, and last time
+    /// is the snapshot before it.
+    pub fn up_to(status: &Status, mut snapshots: Vec<Snapshot>) -> Self {
+        if !snapshots.is_empty() {
+            snapshots.push(Snapshot::of("today", status, &snapshots));
+        }
+        let mut trend = Self::new(snapshots, status.scores.scenarios.model);
+        if let [_, .., (newest, _), (today, Some(change))] = &trend.0[..] {
+            let parts = [change.scope, change.expired, change.broken, change.passed];
+            let is_fresh = day_of(newest.time) == day_of(today.time) && newest.build == today.build;
+            if is_fresh && parts.iter().all(|part| part.abs() <= TOLERANCE) {
+                trend.0.pop();
+            }
+        }
+        trend
     }
 }
 

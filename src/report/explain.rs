@@ -75,7 +75,7 @@ pub(super) fn block(Explanation { id, gain, role }: &Explanation, plan: &Plan) -
 
 fn compare(alternative: Option<Alternative>, plan: &Plan) -> String {
     let Some(other) = alternative else { return "no plan was found that meets the request".into() };
-    let priced = |cost: f64| priced(cost, plan.unit.as_deref());
+    let priced = |cost: f64| priced(cost, plan.costs.unit.as_deref());
     let change = match other.cost - plan.cost() {
         0.0 => "the same".to_owned(),
         more if more > 0.0 => format!("{} more", priced(more)),

@@ -1,27 +1,28 @@
 //! The plan and the sensitivity that `report` and `status --sensitivity` show.
 
-use super::sensitivity::{Sensitivity, Variation, nearest};
+use std::cell::OnceCell;
+
+use super::sensitivity::{Sensitivity, Trust, Variation, nearest};
 use crate::base::diagnostic::Diagnostic;
 use crate::evidence::Status;
 use crate::plan::{Plan, PlanError, PlanOptions, plan};
 
 pub(crate) struct NextPlan<'s> {
+    status: &'s Status<'s>,
     pub request: PlanOptions,
-    /// Whether the user chose the request.
-    pub is_requested: bool,
     /// What was asked for or, where that is `unmet`, the nearest that can be had.
     pub plan: Option<Plan<'s>>,
     pub unmet: Option<Diagnostic>,
-    pub sensitivity: Sensitivity,
+    variation: Variation,
+    sensitivity: OnceCell<Sensitivity>,
 }
 
 impl<'s> NextPlan<'s> {
     pub fn new(
-        status: &Status<'s>,
+        status: &'s Status<'s>,
         request: PlanOptions,
         variation: Variation,
     ) -> Result<Self, PlanError> {
-        let is_requested = request.asks_for_cases();
         let request = request.or_most_of_the_rest(status.scores);
         // A report is needed most when failures have put the target out of reach.
         let (plan, unmet) = match plan(status.scores, &request) {
@@ -30,8 +31,18 @@ impl<'s> NextPlan<'s> {
             }
             planned => (Some(planned?), None),
         };
+        Ok(Self { status, request, plan, unmet, variation, sensitivity: OnceCell::new() })
+    }
+
+    /// The plan, if it has any case.
+    pub(super) fn with_cases(&self) -> Option<&Plan<'s>> {
+        self.plan.as_ref().filter(|plan| !plan.cases().is_empty())
+    }
+
+    pub fn trust(&self) -> Trust<'_> {
+        let plan = self.plan.as_ref().map(|plan| (plan, &self.request));
         let sensitivity =
-            Sensitivity::new(status, plan.as_ref().map(|it| (it, &request)), variation);
-        Ok(Self { request, is_requested, plan, unmet, sensitivity })
+            self.sensitivity.get_or_init(|| Sensitivity::new(self.status, plan, self.variation));
+        Trust { sensitivity, model: self.status.scores.scenarios.model }
     }
 }

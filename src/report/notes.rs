@@ -2,11 +2,11 @@
 
 use serde::Serialize;
 
-use crate::base::diagnostic::{counted, some_of};
+use crate::base::diagnostic::{counted, in_a_list, some_of};
 use crate::base::page::Block;
 use crate::base::table::{figure, percent};
-use crate::model::{EventId, Measure};
-use crate::score::{Ceiling, Levels, Scores};
+use crate::model::{EventId, Measure, Model};
+use crate::score::{Ceiling, Levels, Scores, Valuation};
 
 pub(super) fn title(scores: &Scores, subject: &str) -> Block {
     let name = scores.scenarios.model.name().unwrap_or("Model");
@@ -14,7 +14,30 @@ pub(super) fn title(scores: &Scores, subject: &str) -> Block {
         1 => String::new(),
         strength => format!(", strength {strength}"),
     };
-    Block::Title(format!("{name}: {subject} ({}{strength})", scores.measure()))
+    let what_if = if scores.scenarios.model.what_ifs.is_empty() { "" } else { ", what if" };
+    Block::Title(format!("{name}: {subject} ({}{strength}{what_if})", scores.measure()))
+}
+
+/// How a model differs from its file.
+pub(super) fn what_ifs(model: &Model) -> String {
+    in_a_list(model.what_ifs.iter().map(|text| format!("`{}`", text.replace('`', "'"))))
+}
+
+/// The keys that say what amounts of money are in.
+#[derive(Serialize)]
+pub(super) struct Money<'m> {
+    currency: Option<&'m str>,
+    period: Option<&'m str>,
+}
+
+impl<'m> Money<'m> {
+    pub fn new(scores: &Scores<'m>) -> Self {
+        let valuation = scores.valuation();
+        Self {
+            currency: valuation.map(|it| &*it.money.currency),
+            period: valuation.map(Valuation::period),
+        }
+    }
 }
 
 /// The name of each level, and the faults that it would catch.
@@ -81,6 +104,9 @@ pub(super) fn assumptions(scores: &Scores) -> Vec<String> {
         format!("{} ({ids})", counted(events.len(), noun))
     };
     let mut notes = Vec::new();
+    if !model.what_ifs.is_empty() {
+        notes.push(format!("these figures suppose {}", what_ifs(model)));
+    }
     if !stakes.assumed.is_empty() {
         let classes = listed(&stakes.assumed, "unknown class");
         notes.push(format!("the stake of {classes} is assumed to be that of the largest sibling"));

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use serde::Serialize;
 
+use super::features::Features;
 use super::{explain, notes, steps};
 use crate::base::diagnostic::counted;
 use crate::base::page::{Block, Item, Report, Streamed, priced, status_word};
@@ -39,6 +40,7 @@ struct Document<'p, C> {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     explanations: Vec<explain::ExplanationRow<'p>>,
     rerun: Vec<RerunRow<'p>>,
+    exposure: Option<f64>,
     cases: C,
 }
 
@@ -53,6 +55,8 @@ struct RerunRow<'p> {
 #[derive(Serialize)]
 struct Row<'p> {
     id: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    title: Option<String>,
     path: Vec<Cow<'p, str>>,
     gain: f64,
     cost: f64,
@@ -60,13 +64,18 @@ struct Row<'p> {
 
 impl<'p> Row<'p> {
     fn new(case: &PlannedCase<'p>) -> Self {
-        Self { id: case.id(), path: case.path().collect(), gain: case.gain(), cost: case.cost() }
+        let (id, title) = (case.id(), Some(case.title()));
+        Self { id, title, path: case.path().collect(), gain: case.gain(), cost: case.cost() }
     }
 }
 
 impl PlanReport<'_> {
     fn priced(&self, cost: f64) -> String {
-        priced(cost, self.plan.unit.as_deref())
+        priced(cost, self.plan.costs.unit.as_deref())
+    }
+
+    fn exposure(&self, confidence: f64) -> Option<f64> {
+        self.plan.scores.at_risk(1.0 - confidence, 0.0).exposure
     }
 
     fn rerun_row<'r>(&'r self, rerun: &'r Rerun) -> RerunRow<'r> {
@@ -75,7 +84,7 @@ impl PlanReport<'_> {
             rerun.nodes.iter().map(|&node| scenarios.model.event_id(scenarios.node(node).event));
         let (test, gain, cost) = (rerun.case.test.as_deref(), rerun.gain, rerun.cost);
         let id = test.filter(|_| rerun.case.by_path).unwrap_or(&rerun.case.id).to_owned();
-        RerunRow { row: Row { id, path: path.collect(), gain, cost }, test }
+        RerunRow { row: Row { id, title: None, path: path.collect(), gain, cost }, test }
     }
 
     fn reruns(&self) -> Option<Block> {
@@ -124,7 +133,7 @@ impl PlanReport<'_> {
         });
         let (id, gain, cost) = (case.id(), percent(case.gain()), self.priced(case.cost()));
         Block::List {
-            heading: format!("Case {number}: {id} adds {gain} and costs {cost}"),
+            heading: format!("Case {number}: {} ({id}) adds {gain} and costs {cost}", case.title()),
             items: case.events().enumerate().map(step).collect(),
             closing,
         }
@@ -146,6 +155,7 @@ impl PlanReport<'_> {
         let steps = plan.cases().iter().map(|case| case.events().count()).sum();
         let size = format!("{}, {}", counted(plan.cases().len(), "case"), counted(steps, "step"));
         let (confidence, checkable) = (percent(plan.confidence()), percent(plan.checkable));
+        let features = Features::of(plan.scores, plan.cases().iter().flat_map(PlannedCase::gains));
         let first = Some(("Confidence", notes::of_ceiling(plan.confidence(), plan.ceiling())));
         let facts = [
             (plan.baseline() > 0.0).then(|| ("Baseline", percent(plan.baseline()))),
@@ -163,6 +173,12 @@ impl PlanReport<'_> {
             }),
             (checkable != confidence).then_some(("Checkable", checkable)),
             Some(("Cost", format!("{} for {size}", self.priced(plan.cost())))),
+            (!features.0.is_empty()).then(|| ("Adds", features.in_words())),
+            plan.scores.valuation().and_then(|valuation| {
+                let from = valuation.sum(self.exposure(plan.baseline())?);
+                let to = valuation.each_period(self.exposure(plan.confidence())?);
+                Some(("Exposure", format!("from {from} to {to}")))
+            }),
             Some((
                 "Status",
                 proof(
@@ -170,7 +186,7 @@ impl PlanReport<'_> {
                     plan.is_optimal(),
                     plan.timed_out,
                     (plan.cost(), plan.confidence()),
-                    plan.unit.as_deref(),
+                    plan.costs.unit.as_deref(),
                 ),
             )),
             Some(("Ceiling", percent(plan.ceiling()))),
@@ -221,7 +237,7 @@ impl Report for PlanReport<'_> {
             unassigned: plan.ceiling.unassigned,
             blocked: plan.blocked,
             cost: plan.cost(),
-            unit: plan.unit.as_deref(),
+            unit: plan.costs.unit.as_deref(),
             status: status_word(plan.is_optimal()),
             bound: plan.bound(),
             timed_out: plan.timed_out,
@@ -230,6 +246,7 @@ impl Report for PlanReport<'_> {
             notes: self.notes(levels),
             explanations: self.explanations.iter().map(explain::ExplanationRow::from).collect(),
             rerun: plan.reruns.iter().map(|rerun| self.rerun_row(rerun)).collect(),
+            exposure: self.exposure(plan.confidence()),
             cases: Streamed(|| plan.cases().iter().map(Row::new)),
         }
     }

@@ -40,15 +40,11 @@ pub(crate) fn in_words(criterion: &Criterion) -> [String; 2] {
 
 impl<R: Report> Report for WithDone<'_, R> {
     fn document(&self) -> impl Serialize {
-        let number = |limit| match limit {
-            Limit::Share(share) => share,
-            Limit::Events(count) => count as f64,
-        };
         let rows = self.criteria.iter().map(|it| CriterionRow {
             criterion: &it.name,
             met: it.is_met,
-            wanted: number(it.wanted),
-            actual: number(it.actual),
+            wanted: it.wanted.number(),
+            actual: it.actual.number(),
         });
         DoneDocument { document: self.report.document(), done: rows.collect() }
     }

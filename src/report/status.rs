@@ -4,20 +4,20 @@ use std::collections::BTreeSet;
 
 use serde::Serialize;
 
-use super::notes;
+use super::{notes, words};
 use crate::base::diagnostic::{excerpt, some_of};
 use crate::base::page::{Block, Part, Report};
-use crate::base::table::{Cell, Table, percent};
+use crate::base::table::{Cell, Table, figure, percent};
 use crate::evidence::{Proof, Standing, Status, Tag, Tally};
 use crate::model::NodeId;
-use crate::score::TOLERANCE;
+use crate::score::{AtRisk, TOLERANCE};
 
 /// How many events and tags are listed. `report` has more.
 const MAX_EVENTS: usize = 5;
 const MAX_TAGS: usize = 20;
 const MAX_CHARS: usize = 160;
 
-pub(super) const OTHER_CONTEXTS: &str = "counts as an event, but not yet in all its contexts";
+const OTHER_CONTEXTS: &str = "counts as an event, but not yet in all its contexts";
 
 #[derive(Serialize)]
 struct Document<'r> {
@@ -33,6 +33,10 @@ struct Document<'r> {
     assumed: f64,
     written: f64,
     ceiling: f64,
+    #[serde(flatten)]
+    at_risk: AtRisk,
+    #[serde(flatten)]
+    money: notes::Money<'r>,
     /// Parts of `untested`.
     expired: f64,
     hidden: f64,
@@ -87,7 +91,7 @@ pub(super) fn parts(status: &Status) -> [Part; 6] {
         ("unknown", status.unknown(), "events that nobody foresaw"),
         ("unassigned", status.unassigned(), "given to no event by importance"),
     ]
-    .map(|(name, share, meaning)| Part { name, share, meaning })
+    .map(|(name, share, meaning)| Part { name, share: Cell::Share(share), meaning })
 }
 
 /// The confidence, and what a reader needs beside it.
@@ -123,8 +127,23 @@ pub(super) fn facts(status: &Status) -> Vec<(&'static str, String)> {
     [confidence].into_iter().chain(notes::levels(status.levels())).chain(facts).flatten().collect()
 }
 
+fn money(status: &Status) -> Vec<(&'static str, String)> {
+    let Some(valuation) = status.scores.valuation() else { return Vec::new() };
+    let AtRisk { exposure, expected_loss } = status.at_risk();
+    let exposure =
+        exposure.map(|it| ("Exposure", format!("{} has not passed", valuation.each_period(it))));
+    let loss = expected_loss.zip(valuation.money.fault_rate).map(|(loss, rate)| {
+        let (loss, rate) = (valuation.each_period(loss), figure(rate * 100.0));
+        (
+            "Expected loss",
+            format!("{loss}: all that fails, and {rate}% of the untested and unknown"),
+        )
+    });
+    exposure.into_iter().chain(loss).collect()
+}
+
 /// What the confidence rests on, beyond the model's assumptions.
-pub(super) fn caveats(status: &Status) -> Vec<String> {
+pub(super) fn caveats(status: &Status, percent: &dyn Fn(f64) -> String) -> Vec<String> {
     let sources = || status.ledger.sources.iter().map(|source| &source.circumstances);
     let listed = |names: BTreeSet<&str>| some_of(&names, names.len());
     let rests = |has: fn(&Proof) -> bool, basis: String| {
@@ -156,8 +175,11 @@ pub(super) fn caveats(status: &Status) -> Vec<String> {
 }
 
 pub(super) fn notes(status: &Status) -> Vec<String> {
-    [caveats(status), notes::with_estimates(status.scores, status.levels(), &status.ceiling)]
-        .concat()
+    [
+        caveats(status, &percent),
+        notes::with_estimates(status.scores, status.levels(), &status.ceiling),
+    ]
+    .concat()
 }
 
 pub(super) fn tag_table(tags: &[Tag]) -> Table {
@@ -166,12 +188,16 @@ pub(super) fn tag_table(tags: &[Tag]) -> Table {
             [tag.events, tag.passed, tag.failed, tag.flaky].map(Cell::count);
         let (confidence, share) =
             (Cell::optional(tag.confidence, Cell::Share), Cell::Share(tag.share));
-        [Cell::text(tag.tag), confidence, share, events, passed, failed, flaky]
+        let [exposure, loss] =
+            [tag.at_risk.exposure, tag.at_risk.expected_loss].map(words::money_cell);
+        [Cell::text(tag.tag), confidence, share, exposure, loss, events, passed, failed, flaky]
     });
     let columns = [
         ("tag", "Tag"),
         ("confidence", "Confidence"),
         ("share", "Share of model"),
+        ("exposure", "Exposure"),
+        ("expected_loss", "Expected loss"),
         ("events", "Events"),
         ("passed", "Passed"),
         ("failed", "Failed"),
@@ -181,7 +207,7 @@ pub(super) fn tag_table(tags: &[Tag]) -> Table {
 }
 
 /// Why an event has no pass, as far as a word can say.
-fn remark(status: &Status, node: NodeId) -> Cell {
+pub(super) fn remark(status: &Status, node: NodeId) -> Cell {
     let (ledger, scenarios) = (&status.ledger, &status.scores.scenarios);
     let (proof, has_failed) =
         (ledger.proof(node), |&it: &_| ledger.standing(it) == Standing::Failed);
@@ -245,6 +271,8 @@ impl Report for Status<'_> {
             assumed: self.assumed(),
             written: self.written(),
             ceiling: self.ceiling(),
+            at_risk: self.at_risk(),
+            money: notes::Money::new(self.scores),
             expired: self.share_where(|it| it.is_expired),
             hidden: self.share_where(|it| it.is_hidden),
             suspect: self.share_where(|it| it.is_suspect),
@@ -275,21 +303,27 @@ impl Report for Status<'_> {
             ("written", self.written()),
             ("ceiling", self.ceiling()),
         ];
-        Table::new(
+        let table = Table::new(
             columns.map(|(key, _)| (key, key)),
             [columns.map(|(_, share)| Cell::Share(share))],
-        )
+        );
+        let AtRisk { exposure, expected_loss } = self.at_risk();
+        let money = [("exposure", exposure), ("expected_loss", expected_loss)];
+        let money = money.into_iter().filter_map(|(key, value)| Some((key, Cell::Exact(value?))));
+        money.fold(table, Table::with_column)
     }
 
     fn blocks(&self) -> impl Iterator<Item = Block> {
-        let shown = parts(self).into_iter().filter(|it| it.name != "unassigned" || it.share > 0.0);
+        let shown = parts(self)
+            .into_iter()
+            .filter(|it| it.name != "unassigned" || it.share != Cell::Share(0.0));
         let meaning = "Confidence is the share of the model's weight that passing tests exercised.\n\
                        It is not the probability that the system has no faults.";
         [notes::title(self.scores, "confidence earned"), Block::Bar(shown.collect())]
             .into_iter()
             .chain(details(self))
             .chain([
-                Block::Facts(facts(self)),
+                Block::Facts([facts(self), money(self)].concat()),
                 Block::Text(meaning.into()),
                 Block::Notes(notes(self)),
             ])

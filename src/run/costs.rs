@@ -8,6 +8,7 @@ use rust_decimal::prelude::FromPrimitive;
 
 use crate::base::diagnostic::{Diagnostic, Error};
 use crate::base::files;
+use crate::base::format::number::to_f64;
 use crate::base::format::{Data, Syntax};
 use crate::base::overwrite::{Output, Outputs, Own};
 use crate::base::text::read_text;
@@ -99,11 +100,10 @@ fn unit_in_seconds(model: &Model) -> Result<f64, Diagnostic> {
     let has_others =
         !model.costs.write.is_zero() || model.events().any(|it| model.event(it).cost().is_some());
     let seconds = match &model.costs.unit {
-        Some(unit) => humantime::parse_duration(&format!("1{}", unit.to_lowercase())).ok(),
-        None => (!has_others).then_some(std::time::Duration::from_secs(1)),
+        Some(_) => model.costs.unit_in_seconds().map(to_f64),
+        None => (!has_others).then_some(1.0),
     };
-    // A day of work is not 24 hours.
-    seconds.map(|it| it.as_secs_f64()).filter(|&it| it <= 3600.0).ok_or_else(|| {
+    seconds.ok_or_else(|| {
         let error = Diagnostic::error(
             "the model's costs are not times, so measured times cannot join them",
         );

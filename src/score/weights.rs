@@ -187,7 +187,11 @@ impl<'m> Scores<'m> {
 
     /// IF (equations 2 and 3).
     pub(crate) fn importance_factor(&self, node: NodeId) -> f64 {
-        self.stake(node) * learning::factor(self.path_length(node))
+        self.stake(node) * self.learning_factor(node)
+    }
+
+    pub(crate) fn learning_factor(&self, node: NodeId) -> f64 {
+        learning::factor(self.path_length(node))
     }
 
     pub(crate) fn nif(&self, node: NodeId) -> Option<f64> {

@@ -110,6 +110,11 @@ impl Document {
         }
     }
 
+    pub(super) fn location(&self, at: usize) -> Location {
+        let position = locator(&self.text, self.positions.as_deref())(at);
+        Location { file: self.name.clone(), position }
+    }
+
     pub(super) fn text(&self, item: &Item) -> &str {
         &self.text[item.span()]
     }
@@ -136,9 +141,19 @@ fn locate(
     problems.sort_by(|a, b| (a.0, a.1.message()).cmp(&(b.0, b.1.message())));
     // A mistake under an anchor is met again at each alias.
     problems.dedup();
+    let mut position = locator(source, positions);
+    let mut location = |at| Location { file: file.to_owned(), position: position(at) };
+    problems.into_iter().map(|(at, diagnostic)| diagnostic.at(location(at))).collect()
+}
+
+/// Gives the line and column of each offset, if they come in rising order.
+fn locator<'a>(
+    source: &'a str,
+    positions: Option<&'a [Position]>,
+) -> impl FnMut(usize) -> Option<(usize, usize)> + 'a {
     let mut characters = source.char_indices().peekable();
     let (mut line, mut column) = (1, 1);
-    let mut position = |at: usize| {
+    move |at: usize| {
         if let Some(positions) = positions {
             return positions[at].map(|(line, column)| (line as usize, column as usize));
         }
@@ -148,7 +163,5 @@ fn locate(
             (line, column) = if ends_line { (line + 1, 1) } else { (line, column + 1) };
         }
         Some((line, column))
-    };
-    let mut location = |at| Location { file: file.to_owned(), position: position(at) };
-    problems.into_iter().map(|(at, diagnostic)| diagnostic.at(location(at))).collect()
+    }
 }

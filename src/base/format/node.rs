@@ -10,7 +10,7 @@ use super::document::Document;
 use super::number::{self, NumberError};
 use super::store::{Item, Kind};
 use super::syntax::Syntax;
-use crate::base::diagnostic::{Diagnostic, did_you_mean, excerpt};
+use crate::base::diagnostic::{Diagnostic, Location, did_you_mean, excerpt};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Node<'d> {
@@ -56,9 +56,17 @@ impl<'d> Node<'d> {
     }
 
     pub fn report(self, diagnostic: Diagnostic) {
-        // A container has no place of its own in YAML; its key is the nearest thing.
-        let place = if self.item.is_scalar() { self } else { self.key() };
-        self.document.report(place.item.at as usize, diagnostic);
+        self.document.report(self.place(), diagnostic);
+    }
+
+    /// For a message that may be needed once the document is gone.
+    pub fn location(self) -> Location {
+        self.document.location(self.place())
+    }
+
+    /// A container has no place of its own in YAML; its key is the nearest thing.
+    fn place(self) -> usize {
+        if self.item.is_scalar() { self.offset() } else { self.key().offset() }
     }
 
     /// The key of this value, or the value itself in a list.

@@ -5,7 +5,7 @@ use std::fmt;
 use rust_decimal::Decimal;
 
 /// Leaves room to add up millions of values within a decimal's 28 digits.
-const MAX_MAGNITUDE: f64 = 1e18;
+pub(crate) const MAX_MAGNITUDE: f64 = 1e18;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum NumberError {

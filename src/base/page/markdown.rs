@@ -5,14 +5,39 @@ use std::io::{self, Write};
 use super::{Block, Item, Part, spans};
 use crate::base::table::escape_markdown as escape;
 
-pub(super) fn write_block(out: &mut dyn Write, block: Block) -> io::Result<()> {
+/// GitHub refuses a comment of more than 65,536 characters.
+const MAX_BYTES: usize = 60_000;
+
+/// A report that has a summary is for a pull request, and its details get only the room that is left.
+pub(super) fn write(out: &mut dyn Write, blocks: impl Iterator<Item = Block>) -> io::Result<()> {
+    let (mut written, mut is_folded) = (0, false);
+    for block in blocks {
+        let mut text = Vec::from(if written > 0 { "\n" } else { "" });
+        is_folded |= matches!(block, Block::Details(_));
+        write_block(&mut text, block)?;
+        written += text.len();
+        if is_folded && written > MAX_BYTES {
+            writeln!(out, "\nThe rest does not fit a comment. The page and the workbook have it.")?;
+            break;
+        }
+        out.write_all(&text)?;
+    }
+    if is_folded { writeln!(out, "\n</details>") } else { Ok(()) }
+}
+
+fn write_block(out: &mut dyn Write, block: Block) -> io::Result<()> {
     match block {
         Block::Title(text) => writeln!(out, "## {}", escape(&text)),
         Block::Text(text) => text.lines().try_for_each(|line| writeln!(out, "{}", prose(line))),
         Block::Heading(text) => writeln!(out, "### {}", escape(&text)),
         Block::Lead(text) => writeln!(out, "**{}**", prose(&text)),
         Block::Bar(parts) => write_block(out, Block::Table(Part::table(&parts))),
-        Block::Chart(_) | Block::Outline(_) | Block::Links(_) => Ok(()),
+        Block::Verdict(tone, verdict, why) => {
+            let sign = ["✅", "⚠️", "❌"][tone as usize];
+            writeln!(out, "> {sign} **{}**", prose(&verdict))?;
+            why.lines().try_for_each(|line| writeln!(out, ">\n> {}", prose(line)))
+        }
+        Block::Details(label) => writeln!(out, "<details><summary>{label}</summary>"),
         Block::Facts(facts) => write_labelled(out, 0, &facts, prose),
         Block::Table(table) => table.without_empty_columns().write_markdown(out),
         Block::List { heading, items, closing } => {
@@ -27,6 +52,7 @@ pub(super) fn write_block(out: &mut dyn Write, block: Block) -> io::Result<()> {
         Block::Notes(notes) => {
             notes.iter().try_for_each(|note| writeln!(out, "- Note: {}", prose(note)))
         }
+        _ => Ok(()),
     }
 }
 
@@ -38,7 +64,8 @@ fn write_labelled(
 ) -> io::Result<()> {
     for (label, value) in pairs {
         let lines: Vec<_> = value.lines().map(|line| escape(line.trim())).collect();
-        writeln!(out, "{:indent$}- **{label}:** {}", "", lines.join("<br>"))?;
+        let colon = if label.ends_with('?') { "" } else { ":" };
+        writeln!(out, "{:indent$}- **{label}{colon}** {}", "", lines.join("<br>"))?;
     }
     Ok(())
 }

@@ -15,7 +15,7 @@ pub(crate) use self::file::{FileKind, FileKinds, PageFile};
 pub(crate) use self::terminal::printable;
 use crate::base::format::{self, Syntax};
 use crate::base::picture::Chart;
-use crate::base::table::{Cell, Table};
+use crate::base::table::{Cell, Column, Table, in_full};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Format {
@@ -40,7 +40,11 @@ pub(crate) enum Block {
     Heading(String),
     /// The main finding, in one emphasised sentence.
     Lead(String),
+    /// A decision, in the colour of its tone, and the sentences that explain it.
+    Verdict(Tone, String, String),
     Text(String),
+    /// Ends the summary. The rest starts a new page in print, and is folded in Markdown.
+    Details(&'static str),
     /// Labels and their values.
     Facts(Vec<(&'static str, String)>),
     Table(Table),
@@ -59,18 +63,60 @@ pub(crate) enum Block {
     Outline(Vec<Branch>),
     /// Only HTML shows them.
     Links(Vec<Link>),
+    /// Moves a mark along the `stops` of the chart before it. Only HTML shows it.
+    Slider(Slider),
+    /// Labelled figures, and the table that their formulas work on. Only a workbook shows it.
+    Calculator {
+        heading: String,
+        about: String,
+        figures: Vec<(Column, Cell)>,
+        table: Table,
+        /// The key of the column that the reader may edit.
+        input: &'static str,
+    },
 }
 
-#[derive(Clone, Copy, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Tone {
+    Good,
+    Doubtful,
+    Bad,
+}
+
+#[derive(Serialize)]
+pub(crate) struct Slider {
+    pub label: &'static str,
+    pub stops: Vec<Stop>,
+    /// The index of the stop that is shown first.
+    pub start: usize,
+}
+
+#[derive(Serialize)]
+pub(crate) struct Stop {
+    pub summary: String,
+    /// Each with its heading.
+    pub lists: Vec<(&'static str, Vec<String>)>,
+}
+
+impl Block {
+    /// Whether a terminal and Markdown can show it.
+    fn is_text(&self) -> bool {
+        use Block::{Calculator, Chart, Links, Outline, Slider};
+        !matches!(self, Chart(_) | Outline(_) | Links(_) | Slider(_) | Calculator { .. })
+    }
+}
+
+#[derive(Clone)]
 pub(crate) struct Part {
     pub name: &'static str,
-    pub share: f64,
+    pub share: Cell,
     pub meaning: &'static str,
 }
 
 impl Part {
     pub fn table(parts: &[Self]) -> Table {
-        let row = |it: &Self| [Cell::text(it.name), Cell::Share(it.share), Cell::text(it.meaning)];
+        let row = |it: &Self| [Cell::text(it.name), it.share.clone(), Cell::text(it.meaning)];
         Table::new([("part", "Part"), ("share", "Share"), ("meaning", "")], parts.iter().map(row))
     }
 }
@@ -110,21 +156,13 @@ pub(crate) trait Report {
 }
 
 pub(crate) fn write(out: &mut dyn Write, report: &impl Report, format: Format) -> io::Result<()> {
-    let write_block = match format {
-        Format::Json => return format::write(out, &report.document(), Syntax::Json),
-        Format::Csv => return report.table().write_csv(out),
-        Format::Table => terminal::write_block,
-        Format::Markdown => markdown::write_block,
-    };
-    let blocks = shown(report)
-        .filter(|block| !matches!(block, Block::Chart(_) | Block::Outline(_) | Block::Links(_)));
-    for (index, block) in blocks.enumerate() {
-        if index > 0 {
-            writeln!(out)?;
-        }
-        write_block(out, block)?;
+    let blocks = || shown(report).filter(Block::is_text);
+    match format {
+        Format::Json => format::write(out, &report.document(), Syntax::Json),
+        Format::Csv => report.table().write_csv(out),
+        Format::Table => terminal::write(out, blocks()),
+        Format::Markdown => markdown::write(out, blocks()),
     }
-    Ok(())
 }
 
 /// The blocks that have something to show.
@@ -150,9 +188,8 @@ impl<F: Fn() -> I, I: Iterator<Item: Serialize>> Serialize for Streamed<F> {
 }
 
 pub(crate) fn priced(cost: f64, unit: Option<&str>) -> String {
-    // Rounding hides the floating-point error of a difference between costs.
-    let cost = format!("{cost:.12e}").parse().unwrap_or(cost);
-    unit.map_or_else(|| cost.to_string(), |unit| format!("{cost} {unit}"))
+    let cost = in_full(cost);
+    unit.map_or_else(|| cost.clone(), |unit| format!("{cost} {unit}"))
 }
 
 pub(crate) fn status_word(is_optimal: bool) -> &'static str {

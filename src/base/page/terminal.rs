@@ -19,13 +19,25 @@ const GAP: usize = 2;
 const STYLE: TableStyle =
     TableStyle::new().header_separator(LineStyle::none().fill('─').junction('─'));
 
-pub(super) fn write_block(out: &mut dyn Write, block: Block) -> io::Result<()> {
+pub(super) fn write(out: &mut dyn Write, blocks: impl Iterator<Item = Block>) -> io::Result<()> {
+    for (index, block) in blocks.filter(|it| !matches!(it, Block::Details(_))).enumerate() {
+        if index > 0 {
+            writeln!(out)?;
+        }
+        write_block(out, block)?;
+    }
+    Ok(())
+}
+
+fn write_block(out: &mut dyn Write, block: Block) -> io::Result<()> {
     match block {
         Block::Title(text) | Block::Heading(text) | Block::Lead(text) | Block::Text(text) => {
             write_wrapped(out, "", &text)
         }
         Block::Bar(parts) => write_block(out, Block::Table(Part::table(&parts))),
-        Block::Chart(_) | Block::Outline(_) | Block::Links(_) => Ok(()),
+        Block::Verdict(_, verdict, why) => {
+            write_wrapped(out, "", format!("{verdict}\n{why}").trim_end())
+        }
         Block::Facts(facts) => write_labelled(out, 0, &facts),
         Block::Table(table) => {
             let drawn = draw(&table.without_empty_columns(), comfy_table::Table::new());
@@ -41,6 +53,7 @@ pub(super) fn write_block(out: &mut dyn Write, block: Block) -> io::Result<()> {
             closing.map_or(Ok(()), |text| write_wrapped(out, "     ", &text))
         }
         Block::Notes(notes) => notes.iter().try_for_each(|note| write_wrapped(out, "note: ", note)),
+        _ => Ok(()),
     }
 }
 

@@ -10,7 +10,7 @@ mod svg;
 mod text;
 mod tone;
 
-pub(crate) use chart::{Axis, Chart, Series, Stroke};
+pub(crate) use chart::{Axis, COLOURS, Chart, Series, Stroke};
 pub(crate) use diagram::{Diagram, Edge, Node};
 pub(crate) use pages::Page;
 pub(crate) use tone::Tone;

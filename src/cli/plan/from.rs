@@ -11,6 +11,7 @@ use crate::cli::workspace::Workspace;
 use crate::interop::junit::Catalogue;
 use crate::kinds::{Candidates, Sources};
 use crate::plan::choose;
+use crate::report::{Compared, Side};
 
 pub(super) fn execute(args: &Args, workspace: &Workspace) -> Outcome {
     let sources = Sources::sort(&args.from)?;
@@ -27,9 +28,11 @@ pub(super) fn execute(args: &Args, workspace: &Workspace) -> Outcome {
     let output =
         args.output.as_deref().map(|path| outputs.claim_document(path, own)).transpose()?;
 
-    let scores = args.measure.score(&workspace.model)?;
     let (options, time) = args.goal.options_and_time(&args.constraints)?;
-    let choice = choose(&scores, &candidates.list, options.evidence(evidence), time)?;
+    let models = args.measure.models(&workspace.model, &options.costs)?;
+    let ((scores, unchanged), options) = (models.score()?, options.evidence(evidence));
+    let before = unchanged.as_ref().map(|it| choose(it, &candidates.list, options.clone(), time));
+    let (choice, before) = (choose(&scores, &candidates.list, options, time)?, before.transpose()?);
     let (mut warnings, mut written) = (choice.warnings.clone(), None);
     if let Some(mut output) = output {
         let (suite, warning) = candidates.suite_of(&choice)?;
@@ -41,7 +44,11 @@ pub(super) fn execute(args: &Args, workspace: &Workspace) -> Outcome {
             output.path().display()
         ));
     }
-    args.print(&choice, choice.in_order().map(|candidate| candidate.id().to_owned()))?;
+    let before = before.as_ref().map(|before| (before, [before, &choice].map(Side::of_choice)));
+    args.print(
+        &Compared::new(&scores, &choice, before),
+        choice.in_order().map(|candidate| candidate.id().to_owned()),
+    )?;
     // After the cases, which would scroll them off the screen.
     warnings.iter().for_each(|warning| console::tell(format!("\n{}", warning.for_command())));
     written.iter().for_each(|note| console::note(format!("\n{note}")));

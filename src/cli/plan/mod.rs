@@ -9,7 +9,7 @@ use clap::builder::Resettable;
 use super::args::{ScoreArgs, one_of};
 use super::console;
 use super::evidence::EvidenceArgs;
-use super::exit::{Exit, Outcome};
+use super::exit::{Exit, Failure, Outcome};
 use super::request::{ConstraintArgs, GoalArgs};
 use super::workspace::{ModelArgs, Workspace, advise};
 use crate::base::diagnostic::{Diagnostic, Error, counted};
@@ -17,7 +17,8 @@ use crate::base::overwrite::{Output, Outputs, Own};
 use crate::base::page::{Format, Report, printable};
 use crate::evidence::{Evidence, status};
 use crate::plan::{Plan, PlanOptions, explain, plan};
-use crate::report::PlanReport;
+use crate::report::sensitivity::nearest;
+use crate::report::{Compared, PlanReport, Side};
 use crate::score::Scores;
 use crate::suite::Suite;
 
@@ -26,7 +27,7 @@ use crate::suite::Suite;
 #[command(after_help = "Examples:
   scentree plan
   scentree plan model.yaml --target 80% -o suite.yaml
-  scentree plan model.yaml --budget 480 --results results.json
+  scentree plan model.yaml --budget 2d --results results.json
   scentree plan model.yaml --from junit.xml --map map.csv --budget 5m --format ids")]
 #[command(mut_arg("map", |map| map.requires(Resettable::Reset)))]
 pub(super) struct Args {
@@ -82,12 +83,25 @@ pub(super) fn execute(args: &Args) -> Outcome {
     let own = Own { test: &Suite::is_untouched_plan, otherwise };
     let claim = |path| Outputs::new(inputs, args.force).claim_document(path, own);
     let output = args.output.as_deref().map(claim).transpose()?;
-    let scores = args.measure.score(&workspace.model)?;
-    let (options, shortfalls) = args.request(&workspace, &scores)?;
+    let models = args.measure.models(&workspace.model, &args.constraints.costs())?;
+    let (scores, unchanged) = models.score()?;
+    let renewals = workspace.project.iter().map(|(_, suites)| suites.renewals());
+    let evidence = renewals.fold(args.evidence.load_in(&workspace, None)?, Evidence::suite);
+    let before = unchanged.as_ref().map(|scores| -> Result<_, Failure> {
+        let (options, _) = args.request(&workspace, scores, evidence.clone())?;
+        // The what-if may be just what brings the target within reach.
+        Ok(plan(scores, &options).or_else(|_| nearest(scores, &options))?)
+    });
+    let before = before.transpose()?;
+    let (options, shortfalls) = args.request(&workspace, &scores, evidence)?;
     let plan = plan(&scores, &options)?;
     let explanations = args.explain.iter().map(|id| explain(&plan, &options, id));
     let report = PlanReport { plan: &plan, explanations: explanations.collect::<Result<_, _>>()? };
     let written = args.write(&plan, &workspace, output)?;
+    let sides =
+        before.as_ref().map(|before| [before, &plan].map(|it| Side::default().with_plan(Some(it))));
+    let before = before.as_ref().map(|plan| PlanReport { plan, explanations: Vec::new() });
+    let report = Compared::new(&scores, &report, before.as_ref().zip(sides));
     args.print(&report, plan.cases().iter().map(|case| case.id()))?;
     // After the cases, which would scroll them off the screen.
     for warning in plan.warnings().iter().chain(&shortfalls) {
@@ -97,7 +111,12 @@ pub(super) fn execute(args: &Args) -> Outcome {
     if let Some((project, _)) = &workspace.project {
         let suites = project.load_suites(&workspace.model)?;
         let evidence = suites.suites.iter().cloned().fold(options.evidence, Evidence::suite);
-        advise(project, &suites, &status(&scores, &evidence)?, &evidence);
+        advise(
+            project,
+            &suites,
+            &status(unchanged.as_ref().unwrap_or(&scores), &evidence)?,
+            &evidence,
+        );
     }
     Ok(Exit::Done)
 }
@@ -125,11 +144,9 @@ impl Args {
         &self,
         workspace: &Workspace,
         scores: &Scores,
+        evidence: Evidence,
     ) -> Result<(PlanOptions, Vec<Diagnostic>), Error> {
-        let options = self.goal.options(&self.constraints)?;
-        let renewals = workspace.project.iter().map(|(_, suites)| suites.renewals());
-        let evidence = renewals.fold(self.evidence.load_in(workspace, None)?, Evidence::suite);
-        let options = options.evidence(evidence);
+        let options = self.goal.options(&self.constraints, &workspace.model)?.evidence(evidence);
         match &workspace.project {
             Some((project, _)) if !self.goal.is_given() => {
                 let aim = project.done.aim(&status(scores, &options.evidence)?, options);
@@ -151,7 +168,10 @@ impl Args {
         workspace: &Workspace,
         output: Option<Output>,
     ) -> Result<Option<String>, Diagnostic> {
-        let project = workspace.project.as_ref().filter(|_| self.explain.is_empty());
+        // A question leaves the project as it is.
+        let is_a_question =
+            !self.explain.is_empty() || !plan.scores.scenarios.model.what_ifs.is_empty();
+        let project = workspace.project.as_ref().filter(|_| !is_a_question);
         if output.is_none() && project.is_none() {
             return Ok(None);
         }

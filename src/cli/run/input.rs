@@ -134,7 +134,10 @@ pub(super) fn complete(
 }
 
 fn planned_suite(args: &Args, scores: &Scores) -> Result<Suite, Failure> {
-    let plan = plan(scores, &args.goal.options(&args.constraints)?.or_everything())?;
+    let plan = plan(
+        scores,
+        &args.goal.options(&args.constraints, scores.scenarios.model)?.or_everything(),
+    )?;
     // The plan would warn that its steps check nothing, which these flags are about to mend.
     let gets_checks =
         args.expect_from.is_some() || args.outputs.records() || args.traces.file().is_some();

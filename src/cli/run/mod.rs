@@ -14,7 +14,7 @@ use self::files::Files;
 use self::flags::{BreakArgs, OutputArgs, SelectionArgs};
 use self::input::Input;
 use self::project::ProjectRun;
-use super::args::{FormatArg, ScoreArgs, name, share};
+use super::args::{FormatArg, Models, ScoreArgs, name, share};
 use super::console;
 use super::exit::{self, Exit, Outcome};
 use super::goals::RunArgs as TraceArgs;
@@ -27,8 +27,8 @@ use crate::base::interrupt;
 use crate::evidence::{Evidence, Results, Verdict, status};
 use crate::plan::Constraints;
 use crate::project::SystemSetting;
-use crate::report::RunReport;
 use crate::report::project::InProject;
+use crate::report::{Compared, RunReport, Side};
 use crate::run::{
     Breakpoints, Finished, Hook, Judge, Run, RunOptions, System, TraceCheck, Vars, unknown_solution,
 };
@@ -99,7 +99,9 @@ pub(super) fn execute(args: &Args) -> Outcome {
     let check =
         spec.as_deref().map(|it| args.traces.check(it, args.system.timeout())).transpose()?;
     let measure = args.measure.or_that_of(suite.as_ref())?;
-    let scores = model.map(|model| measure.score(model)).transpose()?;
+    let models = model.map(|model| measure.models(model, &args.constraints.costs())).transpose()?;
+    let (scores, unchanged) = models.as_ref().map(Models::score).transpose()?.unzip();
+    let unchanged = unchanged.flatten();
     let is_a_choice = suite.is_some() && args.has_request();
     let suite = input::complete(args, suite, scores.as_ref())?;
     let chosen = scores
@@ -110,8 +112,10 @@ pub(super) fn execute(args: &Args) -> Outcome {
     let beside = args.file.as_ref().map(|file| Reviews::of_recordings(&suite, file));
     let reviews = beside.transpose()?.or(reviews);
     let mut files = Files::claim(args, &suite, workspace.as_ref())?;
-    let mut project =
-        project.zip(scores.as_ref()).map(|(it, scores)| ProjectRun::new(it, scores)).transpose()?;
+    let mut project = project
+        .zip(unchanged.as_ref().or(scores.as_ref()))
+        .map(|(it, scores)| ProjectRun::new(it, scores))
+        .transpose()?;
     let extra_repeats = project.as_ref().map(|it| it.failing_repeats(&suite)).unwrap_or_default();
 
     let judging = args.judging.quality.judging(&suite);
@@ -150,7 +154,8 @@ pub(super) fn execute(args: &Args) -> Outcome {
     if let Some(Err(error)) = project.as_mut().map(|project| project.add(&run, draft.as_deref())) {
         unwritten.extend_from_slice(error.diagnostics());
     }
-    let verdict = print(args, &run, scores.as_ref(), project.as_ref(), judging.beta)?;
+    let verdict =
+        print(args, &run, [scores.as_ref(), unchanged.as_ref()], project.as_ref(), judging.beta)?;
     if breaks.is_some() && run.stop.is_none() {
         console::note("\nNo breakpoint was reached.");
     }
@@ -226,23 +231,26 @@ fn follow<'a>(
 }
 
 /// Prints the report, and returns what its verdicts and its confidence mean for the exit code.
-fn print(
+fn print<'s>(
     args: &Args,
     Finished { results, stop, detours, .. }: &Finished,
-    scores: Option<&Scores>,
+    [scores, unchanged]: [Option<&'s Scores<'s>>; 2],
     project: Option<&ProjectRun>,
     beta: f64,
 ) -> Outcome {
     let earned = |scores| status(scores, &Evidence::default().results(results.clone()));
-    let status = scores.map(earned).transpose()?;
+    let (status, before) = (scores.map(earned).transpose()?, unchanged.map(earned).transpose()?);
     status.iter().for_each(|status| console::warn(&status.warnings()));
-    let report = RunReport {
+    let (stop, detours) = (stop.as_deref(), detours.len());
+    let [report, unchanged] = [&status, &before].map(|it| RunReport {
         results,
-        status: status.as_ref(),
+        status: it.as_ref(),
         beta,
-        stop: stop.as_deref(),
-        detours: detours.len(),
-    };
+        stop,
+        detours,
+    });
+    let sides = before.as_ref().zip(status.as_ref()).map(|it| [it.0, it.1].map(Side::of_status));
+    let report = Compared::new(scores, &report, sides.map(|sides| (&unchanged, sides)));
     let confidences = project.map(ProjectRun::confidences);
     console::print(&InProject { report: &report, confidences }, args.format.format)?;
     let gate = status.map_or(Exit::Done, |status| exit::gate(status.confidence(), args.fail_under));

@@ -84,7 +84,14 @@ model:
         case: {$ref: number, description: "Of each case. Default: 1"}
         step: {$ref: number, description: "Of each step. Default: 0"}
         write: {$ref: number, description: "Of writing each event's test, once. Default: 0"}
-        unit: {$ref: text}
+        unit: {$ref: text, description: "Such as min, h or days. A unit of time lets a budget be a time."}
+        day: {type: string, description: "A working day. Default: 8h"}
+        rate: {$ref: number, description: Money for an hour's work}
+    currency: {type: string, description: "Such as EUR. Under `risk`, the stakes are then money."}
+    sessions:
+      required: [count, per]
+      shape: {count: {$ref: number}, per: {$ref: text, description: "The period, such as month"}}
+    fault_rate: {$ref: share, description: The chance that an untested event is faulty}
     attributes: {type: object, additionalProperties: {$ref: number}, description: The weights of a utility's parts}
     max_steps: {type: integer, minimum: 1, description: The longest case}
     horizon: {type: integer, minimum: 1, description: "The steps of a session that count. Default: 100"}

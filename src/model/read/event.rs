@@ -6,10 +6,12 @@ use super::Reader;
 use super::chance::{Chance, Choice};
 use crate::base::format::{Keys, Node, keys};
 use crate::model::graph::{Details, Event, EventId, Stake, StateId};
+use crate::model::money::{self, Money};
 use crate::suite::read_pass_rate;
 use crate::suite::script::{Findings, Names, Script, ScriptKeys, read_class};
 
-const IMPACTS: [(&str, u32); 4] = [("low", 1), ("medium", 10), ("high", 100), ("critical", 1000)];
+pub(crate) const IMPACTS: [(&str, u32); 4] =
+    [("low", 1), ("medium", 10), ("high", 100), ("critical", 1000)];
 
 keys! {
     pub(crate) struct EventKeys {
@@ -69,7 +71,7 @@ impl<'d> Reader<'d> {
             cost: keys.cost.and_then(Node::amount),
             probability: 0.0,
             stake: match keys.impact {
-                Some(impact) => Stake::Impact(read_impact(impact).unwrap_or_default()),
+                Some(impact) => Stake::Impact(self.read_impact(impact).unwrap_or_default()),
                 None if unknown && keys.utility.is_none() => Stake::LargestSibling,
                 None => Stake::ChangeInUtility,
             },
@@ -103,6 +105,23 @@ impl<'d> Reader<'d> {
         self.places.push(place);
         self.written_ids.push(event.id);
         ReadEvent { event, chance, keys }
+    }
+
+    fn read_impact(&mut self, node: Node) -> Option<Decimal> {
+        let money = self.model.money.as_ref();
+        money::read_amount(node, money, |node| {
+            let Some(word) = node.scalar().filter(|it| it.starts_with(char::is_alphabetic)) else {
+                return node.amount();
+            };
+            let impact = node.choice(&IMPACTS)?;
+            if let Some(Money { currency, .. }) = money.filter(|_| !self.has_word_for_money) {
+                let message =
+                    format!("stakes are money, so `{word}` counts as {impact} {currency}");
+                node.warn(message, "write what one failure costs, here and for each such word");
+                self.has_word_for_money = true;
+            }
+            Some(impact.into())
+        })
     }
 
     /// Checks the events of one state together, and gives each its probability.
@@ -142,15 +161,6 @@ impl<'d> Reader<'d> {
                 place.get("was").unwrap_or(place).error(message, help);
             }
         }
-    }
-}
-
-fn read_impact(node: Node) -> Option<Decimal> {
-    match node.scalar() {
-        Some(word) if word.starts_with(char::is_alphabetic) => {
-            node.choice(&IMPACTS).map(Into::into)
-        }
-        _ => node.amount(),
     }
 }
 

@@ -16,7 +16,7 @@ use std::path::Path;
 use petgraph::graph::DiGraph;
 
 use self::defaults::Defaults;
-pub(crate) use self::event::EventKeys;
+pub(crate) use self::event::{EventKeys, IMPACTS};
 pub(crate) use self::tree::RootKeys;
 use self::utility::Attributes;
 use self::variables::EventLogic;
@@ -24,6 +24,7 @@ use super::costs::Costs;
 use super::graph::Limits;
 use super::graph::{EventId, Measure, Model, StateId};
 use super::ids::IdHash;
+use super::money::Money;
 use super::texts::Span;
 use crate::base::diagnostic::{Diagnostic, Error};
 use crate::base::format::number::to_f64;
@@ -84,11 +85,12 @@ fn read(file: Node) -> Option<Reader> {
     file.require_known_version()?;
     fields!(file, "a model" =>
         _version, name, description, measure, strength, learning, cost, attributes, max_steps, horizon,
-        cutoff, visits, root, nodes, start, states, variables, always, defaults,
+        cutoff, visits, root, nodes, start, states, variables, always, defaults, currency, sessions, fault_rate,
     );
     description.map(Node::text);
     let is_tree = root.or(nodes).is_some();
     let usual = Limits::default();
+    let money = Money::read([currency, sessions, fault_rate]);
     let model = Model {
         name: name.and_then(Node::name).map(str::to_owned),
         measure: measure.and_then(|node| node.choice(&Measure::NAMES)).unwrap_or(match is_tree {
@@ -97,7 +99,9 @@ fn read(file: Node) -> Option<Reader> {
         }),
         strength: strength.and_then(|node| node.whole(3)).unwrap_or(1) as usize,
         learning: learning.and_then(Node::flag).unwrap_or(false),
-        costs: cost.map(Costs::read).unwrap_or_default(),
+        costs: Costs::read(file, cost, money.as_ref()),
+        money,
+        what_ifs: Vec::new(),
         limits: Limits {
             horizon: horizon.and_then(|node| node.whole(MAX_HORIZON)).unwrap_or(usual.horizon),
             cutoff: cutoff.and_then(Node::share).map_or(usual.cutoff, to_f64),
@@ -115,8 +119,12 @@ fn read(file: Node) -> Option<Reader> {
         path: None,
         warnings: Vec::new(),
     };
+    if let Some(currency) = currency.filter(|_| model.measure == Measure::Importance) {
+        let message = "the measure is `importance`, whose weights are not money";
+        currency.key().warn(message, "add `measure: risk`");
+    }
     let (attributes, (places, written_ids, default_ids, effects)) =
-        (Attributes::read(attributes), Default::default());
+        (Attributes::read(attributes, model.money.clone()), Default::default());
     let mut reader = Reader {
         model,
         attributes,
@@ -126,6 +134,7 @@ fn read(file: Node) -> Option<Reader> {
         default_ids,
         effects,
         runaway: None,
+        has_word_for_money: false,
     };
     match (is_tree, start.or(states)) {
         (true, None) => {
@@ -161,4 +170,6 @@ struct Reader<'d> {
     /// Only for the events that have a guard or actions.
     effects: Vec<EventLogic<'d>>,
     runaway: Option<String>,
+    /// Whether an impact such as `high` was met in a model with a currency.
+    has_word_for_money: bool,
 }

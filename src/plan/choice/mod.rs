@@ -29,10 +29,9 @@ use super::finished::Bound;
 use super::options::{PlanOptions, Solver};
 use super::units::{TOLERANCE, to_share};
 use crate::base::diagnostic::{Diagnostic, Error, counted, some_of};
-use crate::base::format::number::to_f64;
 use crate::base::table::percent;
 use crate::evidence::{Evidence, Ledger};
-use crate::model::EventId;
+use crate::model::{EventId, Work};
 use crate::score::{Levels, Scores};
 use crate::suite::Step;
 
@@ -85,7 +84,7 @@ pub(crate) fn choose<'c>(
     scores: &'c Scores<'c>,
     candidates: &'c [Candidate],
     mut options: PlanOptions,
-    time: Option<Duration>,
+    time: Option<Work>,
 ) -> Result<Choice<'c>, PlanError> {
     let scenarios = &scores.scenarios;
     options.validate().map_err(Error::from)?;
@@ -95,7 +94,7 @@ pub(crate) fn choose<'c>(
         (Demands::new(scenarios, &options)?, options.costs.over(&scenarios.model.costs));
     let (found, strays) = survey(scenarios, candidates, &options, &demands, &ledger, &costs);
     let mut warnings = ledger.warnings(scenarios);
-    warnings.extend(strays);
+    warnings.extend(strays.into_iter().chain(options.costs.warning(&scenarios.model.costs)));
 
     let prices = Prices::new(candidates, &found, &costs).map_err(Error::from)?;
     warnings.extend(prices.warning.clone());
@@ -126,7 +125,7 @@ pub(crate) fn choose<'c>(
     warnings.extend(unchecked(confidence, checkable));
     warnings.extend(failed(chosen.iter().map(|&(index, _)| &candidates[index])));
     let cost = chosen.iter().map(|&(index, _)| prices.costs[index]);
-    let cost = to_f64(cost.fold(Decimal::ZERO, Decimal::saturating_add));
+    let cost = prices.in_unit(cost.fold(Decimal::ZERO, Decimal::saturating_add));
     let behind: HashSet<_> = found.iter().flat_map(|found| &found.blocked).collect();
     let is_blocked =
         |node| behind.contains(&node) && baseline.lacks(node) && coverage.item_of(node).is_none();
@@ -155,7 +154,7 @@ pub(crate) fn choose<'c>(
         timed_out: answer.bound.is_some() && answer.elapsed >= options.time_limit,
         elapsed: answer.elapsed,
         warnings,
-        candidates: appraisals(candidates, found, &coverage, &prices.costs),
+        candidates: appraisals(candidates, found, &coverage, &prices),
         unit: prices.unit,
     })
 }
@@ -202,12 +201,13 @@ fn appraisals<'c>(
     candidates: &'c [Candidate],
     found: Vec<Surveyed>,
     coverage: &Coverage,
-    costs: &[Decimal],
+    prices: &Prices,
 ) -> Vec<Appraisal<'c>> {
     let gains = coverage.gains();
     let appraise = |(index, Surveyed { events, steps, exclusion, .. }): (usize, _)| {
         let (gain, unique) = coverage.set_of[index].map_or((0, 0), |set| gains[set as usize]);
-        let (gain, unique_gain, cost) = (to_share(gain), to_share(unique), to_f64(costs[index]));
+        let (gain, unique_gain, cost) =
+            (to_share(gain), to_share(unique), prices.in_unit(prices.costs[index]));
         Appraisal {
             candidate: &candidates[index],
             events,

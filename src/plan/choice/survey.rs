@@ -100,7 +100,7 @@ impl Surveyor<'_, '_> {
             None => nodes.iter().map(|&node| scenarios.node(node).event).collect(),
         };
         let cost = |index| events.get(index).and_then(|&event| model.event(event).cost());
-        let costs = (0..steps.len()).map(|index| cost(index).unwrap_or(self.costs.step));
+        let costs = (0..steps.len()).map(|index| self.costs.of_step(cost(index)));
         found.cost = costs.fold(found.cost, Decimal::saturating_add);
         found.steps += steps.len();
         found.exclusion = found.exclusion.or(self.exclusion(steps, &events, &nodes));

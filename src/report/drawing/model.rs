@@ -70,8 +70,14 @@ impl Scene<'_> {
         let (name, scores) = (self.model().name().unwrap_or("Model"), self.status.scores);
         let earned = Some(self.status.confidence()).filter(|&confidence| confidence > 0.0);
         let key = "p is an event's probability, and gain the confidence that testing it adds.";
-        let notes =
-            [Some(key.into()), earned.map(|it| format!("{} is earned.", percent(it))), note];
+        let what_if = (!self.model().what_ifs.is_empty())
+            .then(|| format!("This supposes {}.", self.model().what_ifs.join(" and ")));
+        let notes = [
+            Some(key.into()),
+            what_if,
+            earned.map(|it| format!("{} is earned.", percent(it))),
+            note,
+        ];
         Diagram {
             title: format!("{name} ({})", scores.measure()),
             notes: notes.into_iter().flatten().collect(),

@@ -2,10 +2,10 @@
 
 use serde::Serialize;
 
-use super::Medium;
+use super::Overview;
 use super::events::label;
 use crate::base::page::Block;
-use crate::base::table::{Cell, Table, percent};
+use crate::base::table::{Cell, Table};
 use crate::evidence::Standing::{self, Assumed, Failed, Flaky, Passed, Untested};
 use crate::evidence::Status;
 use crate::model::NodeId;
@@ -91,8 +91,9 @@ impl<'r> Changes<'r> {
         Document { confidence_before: self.earlier.confidence(), gained, lost, broken }
     }
 
-    pub fn blocks(&self, medium: Medium) -> Vec<Block> {
-        let (before, now) = (percent(self.earlier.confidence()), percent(self.now.confidence()));
+    pub fn blocks(&self, overview: &Overview) -> Vec<Block> {
+        let [before, now] =
+            [self.earlier, self.now].map(|it| overview.precision().confidence(it.confidence()));
         let mut text = format!("The confidence went from {before} to {now}.");
         for warning in self.earlier.warnings() {
             text += &format!(" In the baseline, {}.", warning.message());
@@ -106,14 +107,15 @@ impl<'r> Changes<'r> {
             (Change::Lost, "passed before, and has no result now"),
             (Change::Broken, "fails or is flaky now, and was not before"),
         ];
+        let sums = sums.into_iter().filter(|(change, _)| self.of(*change).next().is_some());
         let columns =
             [("change", "Change"), ("events", "Events"), ("share", "Share"), ("meaning", "")];
-        let mut blocks = vec![
-            Block::Heading("Since the baseline".into()),
-            Block::Text(text),
-            Block::Table(Table::new(columns, sums.map(sum))),
-        ];
-        let rows = self.nodes.iter().take(medium.rows(20)).map(|&(change, node)| {
+        let mut blocks = vec![Block::Heading("Since the baseline".into()), Block::Text(text)];
+        if self.nodes.is_empty() {
+            return blocks;
+        }
+        blocks.push(Block::Table(overview.rounded(Table::new(columns, sums.map(sum)))));
+        let rows = self.nodes.iter().take(overview.medium.rows(20)).map(|&(change, node)| {
             let [before, now] = [self.earlier, self.now].map(|it| it.ledger.standing(node).word());
             let share = Cell::Share(self.share_of(change, node));
             let [change, before, now] = [change.word(), before, now].map(Cell::text);
@@ -126,9 +128,7 @@ impl<'r> Changes<'r> {
             ("is", "Is"),
             ("gain", "Share"),
         ];
-        if !self.nodes.is_empty() {
-            blocks.extend(medium.table(20, Table::new(columns, rows), self.nodes.len(), "change"));
-        }
+        blocks.extend(overview.table(20, Table::new(columns, rows), self.nodes.len(), "change"));
         blocks
     }
 }

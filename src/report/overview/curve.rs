@@ -1,74 +1,144 @@
 //! What more confidence would cost.
 
 use super::Overview;
-use crate::base::page::{Block, priced};
+use crate::base::diagnostic::{counted, in_a_list};
+use crate::base::page::{Block, Slider, Stop};
 use crate::base::picture::{Axis, Chart, Series, Stroke};
-use crate::base::table::percent;
-use crate::plan::{Target, Tradeoff};
-use crate::report::tradeoff;
+use crate::plan::{Contents, Target, Tradeoff, TradeoffRow};
+use crate::report::features::Features;
+use crate::report::{tradeoff, words};
+
+const MAX_FEATURES: usize = 8;
 
 pub(super) fn blocks(overview: &Overview) -> Vec<Block> {
-    let Some(curve) = overview.curve else { return Vec::new() };
-    let mut blocks = vec![Block::Heading("What more would cost".into())];
-    let (today, start) = (overview.status.confidence(), curve.rows[0].confidence);
-    let [_, .., top] = curve.rows[..] else {
-        blocks.push(Block::Text("Every event that a new case could reach has its test.".into()));
-        return blocks.into_iter().chain([tradeoff::limits(curve)]).collect();
+    let Some(curve) = overview.briefing.curve.as_ref().filter(|it| it.rows.len() > 1) else {
+        return Vec::new();
     };
-    let offer = |confidence, cost| format!("{} costs {}", percent(confidence), price(curve, cost));
-    let mut text = match curve.knee().map(|knee| curve.rows[knee]) {
-        Some(knee) => format!(
-            "Reaching {}, and points are dearer from there on: {}.",
-            offer(knee.confidence, knee.cost),
-            offer(top.confidence, top.cost),
-        ),
-        None => format!("Reaching {}.", offer(top.confidence, top.cost)),
-    };
-    if percent(start) != percent(today) {
-        let start = percent(start);
-        text += &format!(" The curve starts at {start}, with the cases that are written already.");
-    }
-    blocks.extend([Block::Text(text), Block::Chart(chart(overview, curve))]);
-    blocks.extend(tradeoff::priced_rows(curve, &mut Vec::new()));
-    blocks
-}
-
-fn price(curve: &Tradeoff, cost: f64) -> String {
-    priced(cost, curve.unit.as_deref())
-}
-
-fn chart(overview: &Overview, curve: &Tradeoff) -> Chart {
-    let series = |name: String, stroke, points| Series { name, points, stroke, band: Vec::new() };
-    let mark = |name: &str, (cost, confidence)| {
-        let at = if cost > 0.0 { format!(" for {}", price(curve, cost)) } else { String::new() };
-        series(
-            format!("{name}: {}{at}", percent(confidence)),
-            Stroke::Mark,
-            vec![(cost, confidence)],
-        )
-    };
-    let points: Vec<_> = curve.rows.iter().map(|point| (point.cost, point.confidence)).collect();
-    let plan = overview.plan.filter(|plan| !plan.cases().is_empty());
-    let max_cost = points[points.len() - 1].0.max(plan.map_or(0.0, |plan| plan.cost()));
-    let rule = |name: &str, level: f64| {
-        let ends = vec![(0.0, level), (max_cost, level)];
-        series(format!("{name}: {}", percent(level)), Stroke::Rule, ends)
-    };
-    let scale = if overview.request.of_ceiling { curve.ceiling.value } else { 1.0 };
-    let target = overview.request.target.and_then(Target::share).filter(|_| overview.is_requested);
-    let series = [
-        Some(series("Cheapest plans".into(), Stroke::Curve, points.clone())),
-        Some(rule("Ceiling", curve.ceiling.value)),
-        Some(mark("Today", (0.0, overview.status.confidence()))),
-        curve.knee().map(|knee| mark("Knee", points[knee])),
-        plan.map(|plan| mark("Next cases", (plan.cost(), plan.confidence()))),
-        target.map(|target| rule("Target", target * scale)),
+    let (plans, start) = plans(overview, curve);
+    let stops = plans.iter().map(|(row, contents)| stop(overview, curve, row, contents)).collect();
+    let precision = overview.precision();
+    let part = |(share, cause): &(f64, String)| format!("{cause} ({})", precision.share(*share));
+    let held = in_a_list(curve.ceiling.held_back().iter().chain(&curve.shortfalls).map(part));
+    let held =
+        (!held.is_empty()).then(|| Block::Text(format!("Out of any new case's reach are {held}.")));
+    let failing = overview.briefing.failures.share;
+    let mending = (failing > 0.0).then(|| {
+        Block::Text(format!(
+            "These figures leave out the {} that mending returns.",
+            precision.points(failing)
+        ))
+    });
+    let opening = [Block::Heading("What more would cost".into())].into_iter().chain(mending);
+    let blocks = [
+        Block::Chart(chart(overview, curve, Vec::from_iter(plans.iter().map(|it| it.0)))),
+        Block::Slider(Slider { label: "Budget", stops, start }),
+        Block::Table(overview.rounded(tradeoff::for_people(curve).0)),
+        Block::Text(tradeoff::legend(curve)),
     ];
-    let unit = curve.unit.as_ref().map_or(String::new(), |unit| format!(" ({unit})"));
+    opening.chain(blocks).chain(held).collect()
+}
+
+/// Every plan that the report has made and no cheaper plan beats, and the index of the next cases.
+fn plans(overview: &Overview, curve: &Tradeoff) -> (Vec<(TradeoffRow, Contents)>, usize) {
+    let rows = [curve].into_iter().chain(&overview.briefing.offers);
+    let rows = rows.flat_map(|it| it.rows.iter().copied().zip(it.contents.iter().cloned()));
+    let next = overview.next.with_cases().map(|plan| {
+        (
+            TradeoffRow::new(plan.confidence(), plan.cost(), plan.cases().len()),
+            Contents::of(plan.cases()),
+        )
+    });
+    let next_cost = next.as_ref().map_or(0.0, |(row, _)| row.cost);
+    let mut plans: Vec<_> = next.into_iter().chain(rows).collect();
+    plans.sort_by(|(a, _), (b, _)| {
+        a.cost.total_cmp(&b.cost).then(b.confidence.total_cmp(&a.confidence))
+    });
+    plans.dedup_by(|(next, _), (kept, _)| next.confidence <= kept.confidence);
+    let start = plans.partition_point(|(row, _)| row.cost <= next_cost) - 1;
+    (plans, start)
+}
+
+fn stop(overview: &Overview, curve: &Tradeoff, row: &TradeoffRow, contents: &Contents) -> Stop {
+    let (precision, at_risk) = (overview.precision(), curve.at_risk(row));
+    let in_words = |(name, value): (&str, Option<f64>)| {
+        Some(format!("the {name} is {}", curve.scores.valuation()?.each_period(value?)))
+    };
+    let money = [("exposure", at_risk.exposure), ("expected loss", at_risk.expected_loss)];
+    let confidence = format!("the confidence is {}", precision.confidence(row.confidence));
+    let figures = in_a_list([confidence].into_iter().chain(money.into_iter().filter_map(in_words)));
+    let cases = match row.cases {
+        0 => "no new case".into(),
+        count => words::new_cases(count, row.cost, &curve.costs),
+    };
+    let adds = |name: &str, gain| format!("{name}: {}", precision.points(gain));
+    let more = |all: usize, shown: usize, noun| {
+        (all > shown).then(|| format!("and {}", counted(all - shown, noun)))
+    };
+    let Features(features) = Features::of_plan(curve.scores, contents);
+    let named =
+        features.iter().take(MAX_FEATURES).map(|&(name, gain)| adds(&words::name(name), gain));
+    let titles = contents.first_cases.iter().map(|(title, gain)| adds(title, *gain));
+    Stop {
+        summary: format!("With {cases}, {figures}."),
+        lists: vec![
+            ("Features", named.chain(more(features.len(), MAX_FEATURES, "more feature")).collect()),
+            (
+                "Cases",
+                titles.chain(more(row.cases, contents.first_cases.len(), "more case")).collect(),
+            ),
+        ],
+    }
+}
+
+fn chart(overview: &Overview, curve: &Tradeoff, rows: Vec<TradeoffRow>) -> Chart {
+    let (precision, max_cost) = (overview.precision(), rows[rows.len() - 1].cost);
+    let (name, scale) = match (words::unit_of_time(max_cost, &curve.costs), &curve.costs.unit) {
+        (Some((unit, scale)), _) => (format!("Time for new cases, in {unit}s"), scale),
+        (None, Some(unit)) => (format!("Cost of new cases, in {}", words::name(unit)), 1.0),
+        (None, None) if curve.costs.are_the_usual() => ("New cases".into(), 1.0),
+        (None, None) => ("Cost of new cases".into(), 1.0),
+    };
+    let series = |name: &str, level: f64, stroke, points| {
+        let name = format!("{name}: {}", precision.confidence(level));
+        Series { name, points, stroke, band: Vec::new() }
+    };
+    let mark =
+        |name, cost: f64, level| series(name, level, Stroke::Mark, vec![(cost * scale, level)]);
+    let rule = |name, level| {
+        series(name, level, Stroke::Rule, vec![(0.0, level), (max_cost * scale, level)])
+    };
+    let at_row = |name, row: usize| mark(name, curve.rows[row].cost, curve.rows[row].confidence);
+    let points: Vec<_> = rows.iter().map(|row| (row.cost * scale, row.confidence)).collect();
+    let request = &overview.next.request;
+    let of = if request.of_ceiling { curve.ceiling.value } else { 1.0 };
+    let target = request.target.and_then(Target::share).filter(|_| overview.is_requested());
+    let target = target.map(|it| it * of).or(overview
+        .briefing
+        .criteria
+        .iter()
+        .find_map(|it| it.confidence_above(0.0)));
+    let next = if overview.is_requested() { "As asked" } else { "Recommended" };
+    let series = [
+        Some(Series { name: "Best plans".into(), points: points.clone(), ..Series::default() }),
+        Some(rule("Ceiling", curve.ceiling.value)),
+        Some(mark("Today", 0.0, overview.briefing.status.confidence())),
+        overview.next.with_cases().map(|plan| mark(next, plan.cost(), plan.confidence())),
+        target.map(|target| rule("Target", target)),
+        curve
+            .break_even()
+            .map(|row| at_row("Break-even", row))
+            .or(curve.knee().map(|row| at_row("Knee", row))),
+    ];
     Chart {
         title: "Confidence against the cost of new cases".into(),
-        x: Axis { name: format!("Cost{unit}"), is_share: false },
-        y: Axis { name: "Confidence".into(), is_share: true },
+        x: Axis { name, ..Axis::default() },
+        y: Axis {
+            name: "Confidence".into(),
+            is_share: true,
+            fits_the_data: true,
+            ..Axis::default()
+        },
         series: series.into_iter().flatten().collect(),
+        stops: points,
     }
 }

@@ -1,44 +1,39 @@
-//! The report for whoever decides: where testing stands, what more would cost, and how far the
-//! figures can be trusted.
+//! The report for whoever decides. Its first page answers their questions, and the evidence, the
+//! method and the model follow.
 
 mod assumptions;
+mod briefing;
+mod calculator;
 mod changes;
 mod curve;
 mod document;
 mod events;
+mod failures;
+mod recommendation;
+mod summary;
 mod tags;
+mod trend;
+mod verdict;
 
 use serde::Serialize;
 
+pub(crate) use self::briefing::{Briefing, Sources};
 use self::changes::Changes;
 use super::drawing::Scene;
-use super::sensitivity::Trust;
-use super::{notes, status, timing};
-use crate::base::diagnostic::{Diagnostic, counted, excerpt};
+use super::words::{self, Precision};
+use super::{NextPlan, timing};
+use crate::base::diagnostic::{counted, excerpt};
 use crate::base::page::{Block, Report};
-use crate::base::table::{Cell, Table, percent};
-use crate::evidence::{Standing, Status};
-use crate::plan::{Plan, PlanOptions, Tradeoff};
-use crate::report::sensitivity::Sensitivity;
-use crate::score::TOLERANCE;
+use crate::base::table::{Cell, Table};
 
 /// Together with the limit on names, these keep the HTML report under 5 MB.
 const MAX_BRANCHES: usize = 2_000;
 const MAX_CHARS: usize = 400;
 
 pub(crate) struct Overview<'r> {
-    pub status: &'r Status<'r>,
-    pub earlier: Option<&'r Status<'r>>,
-    pub curve: Option<&'r Tradeoff<'r>>,
-    pub plan: Option<&'r Plan<'r>>,
-    /// Why no plan meets the request. `plan` is then the closest plan.
-    pub unmet: Option<&'r Diagnostic>,
-    pub request: &'r PlanOptions,
-    /// Whether the user asked for this plan.
-    pub is_requested: bool,
-    pub sensitivity: &'r Sensitivity,
-    /// What could not be credited or planned.
-    pub warnings: &'r [Diagnostic],
+    pub briefing: &'r Briefing<'r>,
+    /// The plan that is listed: the one that was asked for, or else the recommended one.
+    pub next: &'r NextPlan<'r>,
     pub medium: Medium,
 }
 
@@ -59,99 +54,67 @@ impl Medium {
             Self::Workbook => 100_000,
         }
     }
+}
 
-    /// The first rows of a table. If some of `all` rows are left out, a sentence after the table
-    /// says so.
-    fn table(self, html_rows: usize, mut table: Table, all: usize, noun: &str) -> Vec<Block> {
-        table.rows.truncate(self.rows(html_rows));
-        for cell in table.rows.iter_mut().flatten().filter(|_| self != Self::Workbook) {
+impl Overview<'_> {
+    fn is_requested(&self) -> bool {
+        !std::ptr::eq(self.next, &self.briefing.recommendation.next)
+    }
+
+    fn precision(&self) -> Precision {
+        let today = self.next.trust().sensitivity.today;
+        Precision::of_range(today.low, today.high)
+    }
+
+    /// Short texts, times in their best unit, and shares as exact as the range allows.
+    fn rounded(&self, mut table: Table) -> Table {
+        for cell in table.rows.iter_mut().flatten().filter(|_| self.medium != Medium::Workbook) {
             if let Cell::Text(text) = cell {
                 *text = excerpt(text, MAX_CHARS);
             }
         }
+        let costs =
+            self.next.request.costs.over(&self.briefing.status.scores.scenarios.model.costs);
+        let is_in_words = self.medium != Medium::Workbook && costs.unit_in_seconds().is_some();
+        for (index, column) in table.columns.iter_mut().enumerate().filter(|_| is_in_words) {
+            column.heading = match column.key {
+                "cost" => "Time".into(),
+                "next_point" => "Next point".into(),
+                _ => continue,
+            };
+            for cell in table.rows.iter_mut().map(|row| &mut row[index]) {
+                let time = cell.number().filter(|&cost| cost > 0.0);
+                let worded =
+                    |cost| Some(Cell::worded(cost, words::effort(cost, &costs)?, "General"));
+                *cell = time.and_then(worded).unwrap_or(Cell::Empty);
+            }
+        }
+        self.precision().table(table)
+    }
+
+    /// The first rows of a table. If some of `all` rows are left out, a sentence after the table
+    /// says so.
+    fn table(&self, html_rows: usize, mut table: Table, all: usize, noun: &str) -> Vec<Block> {
+        table.rows.truncate(self.medium.rows(html_rows));
         let (shown, all_counted) = (table.rows.len(), counted(all, noun));
-        let more = if self == Self::Workbook { "" } else { " A workbook lists more." };
+        let more = if self.medium == Medium::Workbook { "" } else { " A workbook lists more." };
         let rest =
             (shown < all).then(|| format!("These are the first {shown} of {all_counted}.{more}"));
-        [Block::Table(table)].into_iter().chain(rest.map(Block::Text)).collect()
-    }
-}
-
-impl Overview<'_> {
-    fn trust(&self) -> Trust<'_> {
-        Trust { sensitivity: self.sensitivity, model: self.status.scores.scenarios.model }
+        [Block::Table(self.rounded(table))].into_iter().chain(rest.map(Block::Text)).collect()
     }
 
     fn changes(&self) -> Option<Changes<'_>> {
-        self.earlier.map(|earlier| Changes::new(earlier, self.status))
-    }
-
-    fn headline(&self) -> Vec<Block> {
-        let status = self.status;
-        let name = status.scores.scenarios.model.name().map(|name| excerpt(name, MAX_CHARS));
-        let failures = [Standing::Failed, Standing::Flaky].map(|standing| {
-            let count = status::standing(status, standing).len();
-            let verb = match standing {
-                Standing::Failed => "failed",
-                _ if count == 1 => "is flaky",
-                _ => "are flaky",
-            };
-            (count > 0).then(|| format!("{} {verb}", counted(count, "event")))
-        });
-        let failures = failures.into_iter().flatten().reduce(|a, b| format!("{a} and {b}"));
-        let (confidence, ceiling) = (percent(status.confidence()), percent(status.ceiling()));
-        let subject = match status.assumed() {
-            0.0 => "Passing tests have exercised".into(),
-            assumed => format!("With {} assumed and not tested, testing covers", percent(assumed)),
-        };
-        let failures = failures.map_or(String::new(), |failures| format!("; {failures}"));
-        let lead = format!(
-            "{subject} {confidence} of what is at stake, out of a possible {ceiling}{failures}."
-        );
-        let mut meaning = "This figure, the confidence, weighs each event by how often it happens \
-                           and how much it matters. It is not the probability that the system has \
-                           no faults."
-            .to_owned();
-        let today = self.sensitivity.today;
-        if today.high - today.low >= 1e-4 {
-            let (low, high) = (percent(today.low), percent(today.high));
-            meaning += &format!(" With other guesses for the model, it is {low} to {high}.");
-        }
-        if status.unassigned() > TOLERANCE {
-            let share = percent(status.confidence() / status.ceiling().max(f64::MIN_POSITIVE));
-            meaning += &format!(
-                " The measure `importance` gives part of the whole to no event, so read it as \
-                 {share} of what is possible, or use `--measure risk`."
-            );
-        }
-        let ledger = &status.ledger;
-        let contexts = status.scores.contexts(&ledger.baseline);
-        let unrun = status.scores.confidence(|node| ledger.is_baseline(node), &contexts)
-            - status.confidence();
-        if unrun > TOLERANCE {
-            let unrun = percent(unrun);
-            meaning +=
-                &format!(" Cases that are written would add {unrun}, once they run and pass.");
-        }
-        let levels: Vec<_> = notes::levels(status.levels()).into_iter().flatten().collect();
-        let levels = (!levels.is_empty()).then_some(Block::Facts(levels));
-        let blocks = [
-            Block::Title(format!("{}: test confidence", name.as_deref().unwrap_or("Model"))),
-            Block::Lead(lead),
-            Block::Bar(status::parts(status).into()),
-            Block::Text(meaning),
-        ];
-        blocks.into_iter().chain(levels).collect()
+        self.briefing.earlier.map(|earlier| Changes::new(earlier, self.briefing.status))
     }
 
     fn timings(&self) -> Vec<Block> {
-        let timings = &self.status.ledger.timings;
+        let timings = &self.briefing.status.ledger.timings;
         if !timings.iter().any(timing::matters) {
             return Vec::new();
         }
         let about = "From the newest run of each event. Events of one name are counted together.";
         let opening = [Block::Heading("Time and tokens".into()), Block::Text(about.into())];
-        let table = self.medium.table(20, timing::table(timings), timings.len(), "event");
+        let table = self.table(20, timing::table(timings), timings.len(), "event");
         opening.into_iter().chain(table).collect()
     }
 
@@ -159,14 +122,15 @@ impl Overview<'_> {
         if self.medium != Medium::Page {
             return Vec::new();
         }
-        let (branches, note) = Scene::new(self.status, self.plan).branches(MAX_BRANCHES);
-        let repeat = match self.status.scores.scenarios.is_tree() {
+        let (branches, note) =
+            Scene::new(self.briefing.status, self.next.plan.as_ref()).branches(MAX_BRANCHES);
+        let repeat = match self.briefing.status.scores.scenarios.is_tree() {
             true => "an intermediate leaf, whose state occurred on the way to it",
             false => "a state whose events are shown at another box",
         };
         let key = format!(
             "Each box is an event, with its probability (p) and its share of the confidence \
-             (gain). A blue edge marks those that the next cases take, and ↻ {repeat}."
+             (gain). A blue edge marks the events that the next cases take, and ↻ marks {repeat}."
         );
         let note =
             note.map(|note| Block::Text(format!("{note} The search does not look into them.")));
@@ -181,21 +145,26 @@ impl Report for Overview<'_> {
     }
 
     fn table(&self) -> Table {
-        self.status.table()
+        self.briefing.status.table()
     }
 
     fn blocks(&self) -> impl Iterator<Item = Block> {
+        let is_workbook = self.medium == Medium::Workbook;
         let sections = [
-            self.headline(),
-            self.changes().map_or(Vec::new(), |changes| changes.blocks(self.medium)),
+            summary::blocks(self),
+            vec![Block::Details("Evidence and method")],
+            failures::blocks(self),
             curve::blocks(self),
             events::next_cases(self),
-            events::heaviest(self),
-            self.picture(),
+            trend::blocks(self),
+            self.changes().map_or(Vec::new(), |changes| changes.blocks(self)),
             tags::blocks(self),
+            events::untested(self),
             self.timings(),
-            self.trust().blocks(self.medium.rows(10)),
+            if is_workbook { calculator::blocks(self.briefing.status) } else { Vec::new() },
+            self.next.trust().blocks(self.medium.rows(10), Precision(self.precision().0 + 1)),
             assumptions::blocks(self),
+            self.picture(),
         ];
         sections.into_iter().flatten()
     }

@@ -3,11 +3,11 @@
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use crate::base::diagnostic::counted;
 use crate::base::page::{Block, Report};
 use crate::base::table::{Cell, Table, figure};
 use crate::model::Model;
 use crate::report::sensitivity::{Input, Mover, Range, Sensitivity};
+use crate::report::words::Precision;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Trust<'a> {
@@ -43,7 +43,9 @@ impl<R: Report> Report for WithTrust<'_, R> {
     }
 
     fn blocks(&self) -> impl Iterator<Item = Block> {
-        self.report.blocks().chain(self.trust.into_iter().flat_map(|trust| trust.blocks(10)))
+        self.report
+            .blocks()
+            .chain(self.trust.into_iter().flat_map(|trust| trust.blocks(10, Precision(2))))
     }
 }
 
@@ -90,7 +92,7 @@ impl Trust<'_> {
     }
 
     /// The section of the report, with at most `max_cases` rows of cases.
-    pub(in crate::report) fn blocks(self, max_cases: usize) -> Vec<Block> {
+    pub(in crate::report) fn blocks(self, max_cases: usize, precision: Precision) -> Vec<Block> {
         let Sensitivity { today, planned, .. } = *self.sensitivity;
         let row = |(name, Range { value, low, high }): (&str, Range)| {
             [Cell::text(name), Cell::Share(value), Cell::Share(low), Cell::Share(high)]
@@ -99,8 +101,8 @@ impl Trust<'_> {
         let columns = [
             ("when", ""),
             ("confidence", "Confidence"),
-            ("low", "90% range: from"),
-            ("high", "to"),
+            ("low", "Low end of the 90% range"),
+            ("high", "High end"),
         ];
         let mut blocks = vec![
             Block::Heading("How far to trust the figure".into()),
@@ -109,7 +111,11 @@ impl Trust<'_> {
         ];
         blocks.extend(self.movers().into_iter().flatten());
         blocks.extend(self.cases(max_cases).into_iter().flatten());
-        blocks
+        let round = |block| match block {
+            Block::Table(table) => Block::Table(precision.table(table)),
+            other => other,
+        };
+        blocks.into_iter().map(round).collect()
     }
 
     fn method(self) -> String {
@@ -142,10 +148,10 @@ impl Trust<'_> {
         let columns = [
             ("input", "Input"),
             ("value", "Now"),
-            ("low", "Low"),
-            ("at_low", "gives"),
-            ("high", "High"),
-            ("at_high", "gives"),
+            ("low", "If lower"),
+            ("at_low", "Confidence then"),
+            ("high", "If higher"),
+            ("at_high", "Confidence then"),
         ];
         let figure = if today.value > 0.0 { "today's figure" } else { "the figure with the plan" };
         let lead = Block::Text(format!("These inputs move {figure} most, so check them first:"));
@@ -158,28 +164,33 @@ impl Trust<'_> {
         let mut cases: Vec<_> = replans.cases.iter().collect();
         cases.sort_by_key(|case| std::cmp::Reverse(case.kept));
         let staying = cases.iter().filter(|case| replans.keep(case)).count();
+        let (all, count) = (cases.len(), replans.count);
+        let outcome = match (all, staying) {
+            (1, 1) => "Its one case is needed in all of them.".to_owned(),
+            (1, _) => "Some of them do without its one case.".to_owned(),
+            (_, 0) => format!("None of its {all} cases is needed in all of them."),
+            _ if staying == all => format!("All of its {all} cases are needed in all of them."),
+            (_, 1) => format!("One of its {all} cases is needed in all of them."),
+            _ => format!("{staying} of its {all} cases are needed in all of them."),
+        };
+        let how = if replans.is_greedy { ", by a quicker search" } else { "" };
         let mut text = format!(
-            "Of the plan's {}, {staying} {} regardless. A case stays if each of {} {}plans\n\
-             for other guesses covers nine tenths of what it adds.",
-            counted(cases.len(), "case"),
-            if staying == 1 { "stays" } else { "stay" },
-            replans.count,
-            if replans.is_greedy { "greedy " } else { "" },
+            "The plan was made {count} more times with other guesses{how}. {outcome}\n\
+             A case counts as needed where a plan covers nine tenths of what it adds."
         );
         if cases.len() > max_cases {
             text += &format!(" These are the {max_cases} steadiest.");
         }
         let rows = cases.into_iter().take(max_cases).map(|case| {
-            let stays = if replans.keep(case) { Cell::text("stays") } else { Cell::Empty };
             let (kept, least) = (Cell::count(case.kept), Cell::Share(case.least_covered));
-            [Cell::text(&case.id), Cell::Share(case.gain), kept, least, stays]
+            [Cell::text(&case.title), Cell::Share(case.gain), kept, least, Cell::text(&case.id)]
         });
         let columns = [
-            ("id", "Case"),
+            ("title", "Case"),
             ("gain", "Adds"),
-            ("kept", "In plans"),
-            ("least_covered", "Least kept"),
-            ("stays", ""),
+            ("kept", "Plans that need it"),
+            ("least_covered", "Least that a plan covers"),
+            ("id", "Id"),
         ];
         Some([Block::Text(text), Block::Table(Table::new(columns, rows))])
     }

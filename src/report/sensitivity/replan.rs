@@ -28,6 +28,7 @@ pub(crate) struct Replans {
 #[derive(Debug)]
 pub(crate) struct CaseStability {
     pub id: String,
+    pub title: String,
     pub gain: f64,
     /// How many of the other plans cover nine tenths of what the case adds.
     pub kept: usize,
@@ -64,19 +65,21 @@ impl Replans {
         let others = parallel::map_with(&Vec::from_iter(0..PLANS), || guesses.model(), replan);
         let (others, keys) = (Vec::from_iter(others.into_iter().flatten()), keys(scenarios));
         let cases = planned.cases().iter().map(|case| {
-            let added = || {
-                let steps = case.steps.iter().enumerate();
-                steps.filter_map(|(index, &(node, _))| Some((node, case.step_gain(index)?)))
-            };
             let (mut kept, mut least_covered) = (0, 1.0_f64);
             for other in &others {
-                let missed = added().filter(|&(node, _)| !other.contains(&keys[node]));
+                let missed = case.gains().filter(|&(node, _)| !other.contains(&keys[node]));
                 let lost: f64 = missed.map(|(_, gain)| gain).sum();
                 let covered = if lost > 0.0 { (1.0 - lost / case.gain()).max(0.0) } else { 1.0 };
                 kept += usize::from(covered >= MIN_COVERED);
                 least_covered = least_covered.min(covered);
             }
-            CaseStability { id: case.id(), gain: case.gain(), kept, least_covered }
+            CaseStability {
+                id: case.id(),
+                title: case.title(),
+                gain: case.gain(),
+                kept,
+                least_covered,
+            }
         });
         Self { cases: cases.collect(), count: others.len(), is_greedy: solver == Solver::Greedy }
     }

@@ -6,14 +6,15 @@ use minijinja::value::{Serde, Value};
 use minijinja::{Environment, context};
 
 use super::terminal::printable;
-use super::{Block, spans};
-use crate::base::table::{Cell, percent};
+use super::{Block, Part, spans};
+use crate::base::table::Cell;
 
 pub(super) fn write(out: &mut dyn Write, blocks: impl Iterator<Item = Block>) -> io::Result<()> {
     let page = context! {
         blocks => Value::from_iter(blocks.map(view)),
         style => include_str!("style.css"),
-        script => include_str!("outline.js"),
+        outline_script => include_str!("outline.js"),
+        slider_script => include_str!("slider.js"),
     };
     let mut environment = Environment::new();
     environment.add_filter("spans", |text: &str| Value::from_iter(spans(text)));
@@ -27,6 +28,12 @@ fn view(block: Block) -> Value {
         Block::Title(text) => context! { kind => "title", text },
         Block::Heading(text) => context! { kind => "heading", text },
         Block::Lead(text) => context! { kind => "lead", text },
+        Block::Verdict(tone, text, why) => {
+            context! { kind => "verdict", tone => Serde(tone), text, why }
+        }
+        Block::Details(_) => context! { kind => "details" },
+        Block::Slider(slider) => context! { kind => "slider", slider => Serde(slider) },
+        Block::Calculator { .. } => context! { kind => "nothing" },
         Block::Text(text) => context! { kind => "text", text },
         Block::Facts(facts) => context! { kind => "facts", facts => Serde(facts) },
         Block::Table(table) => {
@@ -43,8 +50,10 @@ fn view(block: Block) -> Value {
         Block::Notes(notes) => context! { kind => "notes", notes },
         Block::Links(links) => context! { kind => "links", links => Serde(links) },
         Block::Bar(parts) => {
-            let parts: Vec<_> = parts.into_iter().map(|it| (it, percent(it.share))).collect();
-            context! { kind => "bar", parts => Serde(parts) }
+            let part = |Part { name, share, meaning }| {
+                context! { name, meaning, share => share.number(), text => share.to_string() }
+            };
+            context! { kind => "bar", parts => Value::from_iter(parts.into_iter().map(part)) }
         }
         Block::Chart(chart) => {
             // A phone gets its own drawing, since the labels of the wide one would shrink too far.

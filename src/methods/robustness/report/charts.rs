@@ -51,9 +51,14 @@ fn chart(measure: Measure, of_rules: bool, curves: &[(String, &Curve)], acceptab
     });
     let damaged = if of_rules { "rules" } else { "inputs" };
     Block::Chart(Chart {
+        stops: Vec::new(),
         title: format!("{measure} as the {damaged} degrade"),
-        x: Axis { name: format!("Share of the {damaged} degraded"), is_share: true },
-        y: Axis { name: measure.into(), is_share: true },
+        x: Axis {
+            name: format!("Share of the {damaged} degraded"),
+            is_share: true,
+            ..Axis::default()
+        },
+        y: Axis { name: measure.into(), is_share: true, ..Axis::default() },
         series: curves.iter().map(series).chain(limit).collect(),
     })
 }
