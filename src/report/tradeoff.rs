@@ -10,6 +10,8 @@ use crate::base::table::{Cell, Table, percent};
 use crate::plan::{MAX_ROWS_SHOWN, Tradeoff, TradeoffRow};
 use crate::score::AtRisk;
 
+/// What the faults of each level need, to show.
+const NEEDS: [&str; 3] = ["only their own event", "an earlier event", "two earlier events"];
 /// Of each row, in JSON.
 const MAX_FEATURES: usize = 20;
 
@@ -158,8 +160,9 @@ pub(super) fn legend(curve: &Tradeoff) -> String {
         break_even,
         proof(curve),
     ];
-    let levels = levels(curve)
-        .map(|(_, (name, catches))| format!("The column {name} is the share that {catches}."));
+    let levels = levels(curve).map(|(level, (name, _))| {
+        format!("{name} is the confidence for faults that need {}.", NEEDS[level])
+    });
     Vec::from_iter(lines.into_iter().flatten().chain(levels)).join("\n")
 }
 

@@ -127,8 +127,9 @@ impl Precision {
             ..1.0 => 1,
             _ => 0,
         };
-        let scale = 10_f64.powi(self.0.max(decimals) as i32);
-        (round(value * scale) / scale).to_string()
+        let decimals = self.0.max(decimals);
+        let scale = 10_f64.powi(decimals as i32);
+        format!("{:.decimals$}", round(value * scale) / scale)
     }
 
     /// Rounds the shares of a table.

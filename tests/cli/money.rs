@@ -157,7 +157,7 @@ fn a_time_is_no_budget_for_costs_that_are_not_times() {
     folder.edit("model.yaml", "unit: min, day: 1h, rate: 600", "unit: points");
     for command in ["plan --budget 2d", "tradeoff --budgets 5,2d", "report --budget 2d"] {
         let ran = folder.run(&format!("{command} model.yaml")).exits(2);
-        ran.says("the budget is a time, but the costs are in `points`").says("model.yaml:6:1");
+        ran.says("the budget is a time, but the costs are in `points`").says("model.yaml:5:1");
     }
     folder.run("plan model.yaml --budget 1month").exits(2).says("a time such as `90m`");
     folder
@@ -195,7 +195,8 @@ fn a_what_if_has_the_changed_figures_and_the_written_ones_before() {
 
 #[test]
 fn a_what_if_gives_what_editing_the_model_gives() {
-    let cases: [(&[&str], &[(&str, &str)]); 4] = [
+    type Edits = &'static [(&'static str, &'static str)];
+    let cases: [(&[&str], Edits); 4] = [
         (&["e impact=300 EUR", "e impact*2"], &[("impact: 50", "impact: 600")]),
         (&["d cost*10"], &[("impact: 100", "impact: 100, cost: 20")]),
         (

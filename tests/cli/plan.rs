@@ -34,20 +34,21 @@ fn each_case_reads_as_instructions() {
         r"
     Model: cases to write (risk)
 
-    Case 1: b-b119041503ce adds 50.00% and costs 24 min
+    Case 1: A, then b (b-b119041503ce) adds 50.00% and costs 24 min
       1. a  (+20.00%)
            expect  a: established
       2. b  (+30.00%)
            expect  b: established
          Ends at `b`.
 
-    Case 2: d-d94c86014810 adds 25.00% and costs 17 min
+    Case 2: D (d-d94c86014810) adds 25.00% and costs 17 min
       1. d  (+25.00%)
            expect  d: established
          Ends at `d`.
 
     Confidence  75.00% (83.33% of the ceiling)
     Cost        41 min for 2 cases, 3 steps
+    Adds        deep, d and a
     Status      optimal: no plan is cheaper
     Ceiling     90.00%
     Held back   10.00% by unknown classes

@@ -3,7 +3,7 @@
 use calamine::{Data, Reader, Xlsx};
 use serde_json::{Value, json};
 
-use crate::support::{ECHO, Folder, assert_near, column, project};
+use crate::support::{ECHO, Folder, SCENTREE, assert_near, column, project};
 use crate::{HOSTILE, hostile, small};
 
 /// Earlier a, b and d passed. Now a and e pass, b fails, and d was not run.
@@ -35,21 +35,24 @@ fn the_page_has_its_parts_in_order_and_needs_no_other_file() {
     let page = folder.read("report.html");
     let mut rest = &*page;
     for text in [
-        "exercised 30.00% of what is at stake, out of a possible 90.00%; 1 event failed.",
-        "passed 30.00%. failed 30.00%. flaky 0.00%. untested 30.00%. unknown 10.00%. unassigned 0",
-        "not the probability that the system has no faults",
-        "Ceiling: 90.00%",
-        "Today: 30.00%",
-        "Knee: 55.00% for 17 min",
-        "Target: 55.00%",
-        "1 case at a cost of 17 min would bring the confidence to 55.00%.",
-        "Heaviest failed events",
-        "step 2: expected b: established; got x: established",
-        "Heaviest untested events",
-        r#"<div class="box is-failed">"#,
+        "Not ready to release: 1 event fails.",
+        "The failure is “b” after “a”, in deep. The test expected b, but got x.",
+        "The confidence is 30% (",
+        "passed 30%. failed 30%. untested 30%. unknown 10%. \"",
+        "not the chance that the system has no faults",
+        r#"<hr class="details">"#,
+        "Mend or test",
+        "Confidence (the axis starts at 20%)",
+        "Ceiling: 90%",
+        "Today: 30%",
+        "Target: 55%",
+        "Knee: 55%",
+        "has 1 new case (17 minutes), and brings the confidence to 55% before any mending.",
         "Confidence by tag",
+        "Heaviest untested events",
         "How far to trust the figure",
         "Assumptions",
+        r#"<div class="box is-failed">"#,
     ] {
         rest = rest.split_once(text).unwrap_or_else(|| panic!("no `{text}` in its place")).1;
     }
@@ -82,7 +85,8 @@ fn the_headline_tells_what_is_assumed_or_only_written_from_what_passed() {
     let folder = small();
     folder.run("plan model.yaml --must e -o suite.yaml").exits(0);
     let ran = folder.run("report model.yaml --assume d --suite suite.yaml").exits(0);
-    ran.prints("With 25.00% assumed and not tested").prints("written would add 10.00%");
+    ran.prints("It includes 25 points that no test has earned.")
+        .prints("that exist bring the confidence to 35%");
 }
 
 #[test]
@@ -100,7 +104,7 @@ fn a_target_out_of_reach_exits_with_4_and_still_has_its_report() {
     let folder = with_two_runs();
     folder.run("report model.yaml --results new.json --target 80% -o r.md").exits(4);
     let summary = folder.read("r.md");
-    assert!(summary.contains("no plan reaches 80.00%") && summary.contains("confidence to 60.00%"));
+    assert!(summary.contains("no plan reaches 80.00%") && summary.contains("confidence to 60%"));
 }
 
 #[cfg(unix)]
@@ -134,7 +138,7 @@ fn any_name_stays_text_in_every_format() {
     let folder = hostile();
     folder.run("report model.json -o report.html -o report.md -o report.xlsx").exits(0);
     let (page, summary) = (folder.read("report.html"), folder.read("report.md"));
-    assert_eq!(page.matches("<script").count(), 1);
+    assert_eq!(page.matches("<script").count(), 2);
     assert!(page.contains("<b>&lt;script&gt;</b>") && page.contains("<b>日本語</b>"));
     for row in ["| &lt;script&gt; |", r#"| "\]; x |"#, "| =SUM(A1) |", r"| a\|\`b\`\\N |"] {
         assert!(summary.contains(row), "no `{row}` in {summary}");
@@ -177,13 +181,29 @@ fn the_report_of_100_000_nodes_stays_under_5_mb_and_says_how() {
 
 #[cfg(unix)]
 #[test]
-#[ignore = "needs Chromium, playwright and openpyxl"]
+#[ignore = "needs Chromium, LibreOffice, playwright and openpyxl"]
 fn a_browser_and_another_workbook_reader_agree() {
     let (folder, names) = (with_two_runs(), hostile());
     folder.copy(&names.path("model.json"), "names.json");
     folder.copy(project("models/web-shop.yaml").as_ref(), "shop.yaml");
+    for name in ["scentree.yaml", "model.yaml", "shop.py"] {
+        folder.copy(
+            project(&format!("examples/briefing/{name}")).as_ref(),
+            &format!("briefing/{name}"),
+        );
+    }
+    for (words, code) in [
+        ("plan --budget 2d", 0),
+        ("run --build 1", 0),
+        ("snapshot first", 0),
+        ("plan", 0),
+        ("run --build 2", 1),
+    ] {
+        folder.run(&format!("{words} --project briefing")).exits(code);
+    }
     for command in [
         "report model.yaml --results new.json --baseline old.json -o report.html -o report.xlsx",
+        "report --project briefing -o briefing.html",
         "report names.json -o names.html",
         "draw names.json -o names.svg",
         "draw shop.yaml --target 70% -o shop.svg",
@@ -194,7 +214,10 @@ fn a_browser_and_another_workbook_reader_agree() {
     }
     let mut pytest = std::process::Command::new("python3");
     pytest.args(["-B", "-m", "pytest", "-q", "-p", "no:cacheprovider", &project("tests/pages")]);
-    crate::support::Ran::from(pytest.env("PAGES", folder.path("")).output().unwrap()).exits(0);
+    crate::support::Ran::from(
+        pytest.env("PAGES", folder.path("")).env("SCENTREE", SCENTREE).output().unwrap(),
+    )
+    .exits(0);
     // openpyxl has saved the workbook, as a person's spreadsheet would.
     folder.run("report model.yaml -o report.xlsx").exits(2).says("it was edited");
 }

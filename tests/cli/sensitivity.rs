@@ -114,5 +114,8 @@ fn its_flags_are_refused_without_it() {
     let folder = Folder::with("model.yaml", RIVALS);
     folder.run("status model.yaml --uncertainty 10%").exits(2).says("go with `--sensitivity`");
     folder.run("status model.yaml --sensitivity --uncertainty 120%").exits(2);
-    folder.run("status model.yaml --sensitivity --cases 2").exits(0).prints("1 stays regardless");
+    folder
+        .run("status model.yaml --sensitivity --cases 2")
+        .exits(0)
+        .prints("One of its 2 cases is needed in all of them.");
 }

@@ -1,4 +1,4 @@
-//! Runs the guide in `docs/sprints.md`, and holds it to the output that it shows.
+//! Runs the guides, and holds them to the output that they show.
 
 #![cfg(unix)]
 
@@ -21,20 +21,33 @@ fn pattern(shown: &str) -> Regex {
 
 #[test]
 fn the_three_sprints_go_as_the_page_shows() {
+    follow("sprints", "sprints", "sprints/shop");
+}
+
+#[test]
+#[ignore = "needs python3"]
+fn the_briefing_goes_as_the_page_shows() {
+    follow("briefing", "briefing", "briefing");
+}
+
+fn follow(page: &str, example: &str, start: &str) {
     let folder = Folder::new();
-    let copy =
-        Command::new("cp").arg("-R").arg(project("examples/sprints")).arg(folder.path("")).status();
+    let copy = Command::new("cp")
+        .arg("-R")
+        .arg(project(&format!("examples/{example}")))
+        .arg(folder.path(""))
+        .status();
     assert!(copy.unwrap().success());
-    let page = fs::read_to_string(project("docs/sprints.md")).unwrap();
+    let page = fs::read_to_string(project(&format!("docs/{page}.md"))).unwrap();
     let blocks = page.split("```console").skip(1).map(|rest| rest.split("\n```").next().unwrap());
     let steps: Vec<_> = blocks.flat_map(|block| block.split("\n$ ").skip(1)).collect();
-    assert!(steps.len() > 20);
+    assert!(steps.len() > 5);
     for step in steps {
         let (command, shown) = step.split_once('\n').unwrap_or((step, ""));
         let code = command.rsplit_once("# exits ").map_or(0, |(_, code)| code.parse().unwrap());
         let script = format!("exec 2>&1; scentree() {{ '{SCENTREE}' \"$@\"; }}; {command}");
         let mut shell = Command::new("sh");
-        let output = shell.args(["-c", &script]).current_dir(folder.path("sprints/shop")).output();
+        let output = shell.args(["-c", &script]).current_dir(folder.path(start)).output();
         let out = Ran::from(output.unwrap()).exits(code).out;
         assert!(pattern(shown).is_match(&out), "$ {command}\n{out}");
         assert!(!out.contains("warning"), "$ {command}\n{out}");

@@ -11,17 +11,18 @@ fn the_table_prices_the_next_point_and_marks_the_knee() {
         r"
     Model: confidence against cost (risk)
 
-    Cases  Cost (min)  Confidence  Of ceiling  Next point (min)  Status
-    ────────────────────────────────────────────────────────────────────────────
-        0           0       0.00%       0.00%              0.48  optimal
-        1          24      50.00%      55.56%              0.68  optimal
-        2          41      75.00%      83.33%               1.7  optimal  ← knee
-        3          58      85.00%      94.44%               3.8  optimal
-        4          77      90.00%     100.00%                    optimal
+    Cases  Cost (min)  Confidence  Of ceiling  Next point (min)  Mark  Adds
+    ─────────────────────────────────────────────────────────────────────────────
+        0           0       0.00%       0.00%              0.48
+        1          24      50.00%      55.56%              0.68        deep and a
+        2          41      75.00%      83.33%               1.7  knee  d
+        3          58      85.00%      94.44%               3.8        rare
+        4          77      90.00%     100.00%                          deep
 
-    Each row is a plan of its own, and need not contain the one above.
-    Next point: what each percentage point costs on the way to the next row.
-    Points past the knee cost more, on average, than those before it.
+    Each row is a plan of its own, and need not contain the row above.
+    Next point is what each point of confidence costs on the way to the next row.
+    Past the knee, a point costs more on average than before it.
+    Each plan is proved to be the cheapest for its confidence.
 
     Ceiling    90.00%
     Held back  10.00% by unknown classes

@@ -85,9 +85,52 @@ def test_a_print_has_the_folded_branches(visit):
     expect(box(page, "c")).to_be_visible()
 
 
+@pytest.mark.parametrize(("width", "height"), [(1280, 720), (390, 750)])
+def test_the_first_screen_has_the_verdict_the_advice_and_the_trend(visit, width, height):
+    page = visit("briefing.html", width)
+    for text in [
+        "for build 2",
+        "Not ready",
+        "with other guesses",
+        "Mend the failure",
+        "Since first",
+    ]:
+        place = page.get_by_text(text).first.bounding_box()
+        assert place["y"] + place["height"] <= height, text
+
+
+def test_the_answers_fit_the_first_printed_page(visit):
+    # Letter paper within margins of 12 mm, at 96 dots to the inch.
+    page = visit("briefing.html", 725)
+    page.emulate_media(media="print")
+    assert page.locator("hr.details").bounding_box()["y"] <= 965
+
+
+def test_the_keyboard_moves_the_slider_along_the_curve(visit):
+    page = visit("briefing.html")
+    stop, mark = page.locator("#slider details:visible"), page.locator(".stop:visible")
+    page.get_by_role("slider").focus()
+    page.keyboard.press("Home")
+    expect(stop).to_contain_text("With no new case")
+    left = mark.bounding_box()["x"]
+    page.keyboard.press("End")
+    expect(stop).to_contain_text("reviews:")
+    expect(stop.get_by_role("heading", name="Cases")).to_be_visible()
+    assert mark.bounding_box()["x"] > left
+
+
+def test_without_scripts_each_plan_unfolds(browser):
+    page = browser.new_context(java_script_enabled=False).new_page()
+    page.goto((FOLDER / "briefing.html").as_uri())
+    expect(page.get_by_role("slider")).to_be_hidden()
+    last = page.locator("#slider details").last
+    last.locator("summary").press("Enter")
+    expect(last.get_by_text("reviews:")).to_be_visible()
+
+
 def test_names_stay_text(visit):
     page = visit("names.html")
-    assert page.title() == "<script>: test confidence"
+    assert page.title() == "<script>: test report"
     for name in ["<script>", '"]; x', "=SUM(A1)", "日本語", "&amp; --"]:
         expect(page.locator(".box b").get_by_text(name, exact=True)).to_be_visible()
 
@@ -111,5 +154,5 @@ def test_the_workbook_opens_and_takes_an_edit():
     assert (failed.value, failed.number_format) == (pytest.approx(0.3), "0.00%")
     # The file notes its times to the second.
     time.sleep(1)
-    workbook["Summary"]["E1"] = "agreed"
+    workbook["Summary"]["A40"] = "agreed"
     workbook.save(FOLDER / "report.xlsx")

@@ -26,6 +26,9 @@ const REPORTS: &[(&str, &str)] = &[
     ("plan", "plan learned.yaml --target 50% --strength 2"),
     ("tradeoff", "tradeoff learned.yaml --strength 2"),
     ("status", "status learned.yaml --strength 2"),
+    ("status", "status examples/briefing/model.yaml"),
+    ("plan", "plan examples/briefing/model.yaml --budget 2d"),
+    ("tradeoff", "tradeoff examples/briefing/model.yaml --budgets 2d"),
     ("review", "review suite.yaml"),
     ("learn", "learn examples/logs/january.csv --holdout 20% -o new.yaml"),
     ("learn", "learn examples/logs/february.csv --update new.yaml"),
@@ -37,6 +40,18 @@ const REPORTS: &[(&str, &str)] = &[
     ("boundary tests", "boundary tests examples/boundary/warm-room.yaml"),
     ("boundary mutate", "boundary mutate examples/boundary/warm-room.yaml"),
     ("boundary network", "boundary network examples/boundary/campus.yaml"),
+];
+
+const OWN_KEYS_OF_REPORT: [&str; 9] = [
+    "tags",
+    "changes",
+    "assumptions",
+    "build",
+    "ready",
+    "verdict",
+    "recommendation",
+    "failures",
+    "trend",
 ];
 
 /// Objects whose keys are the user's names.
@@ -90,10 +105,7 @@ fn every_promised_key_is_there() {
         .exits(0);
     let mut report: Value = serde_json::from_str(&folder.read("r.json")).unwrap();
     // The rest are the documents of other commands.
-    report
-        .as_object_mut()
-        .unwrap()
-        .retain(|key, _| ["tags", "changes", "assumptions"].contains(&&**key));
+    report.as_object_mut().unwrap().retain(|key, _| OWN_KEYS_OF_REPORT.contains(&&**key));
     collect("report ".into(), &report, &mut keys);
     crate::hold("keys.txt", &keys);
 }

@@ -19,8 +19,8 @@ pub(super) fn blocks(overview: &Overview) -> Vec<Block> {
     let precision = overview.precision();
     let part = |(share, cause): &(f64, String)| format!("{cause} ({})", precision.share(*share));
     let held = in_a_list(curve.ceiling.held_back().iter().chain(&curve.shortfalls).map(part));
-    let held =
-        (!held.is_empty()).then(|| Block::Text(format!("Out of any new case's reach are {held}.")));
+    let held = (!held.is_empty())
+        .then(|| Block::Text(format!("New cases cannot earn what is held by {held}.")));
     let failing = overview.briefing.failures.share;
     let mending = (failing > 0.0).then(|| {
         Block::Text(format!(

@@ -5,7 +5,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::changes::{self, Changes};
-use super::{Overview, assumptions, failures, recommendation};
+use super::{Overview, advice, assumptions, failures};
 use crate::base::page::Report;
 use crate::evidence::Timing;
 use crate::project::Change;
@@ -19,7 +19,7 @@ struct Document<'r> {
     build: Option<&'r str>,
     ready: Option<bool>,
     verdict: String,
-    recommendation: recommendation::Document,
+    recommendation: advice::Document,
     failures: Vec<failures::Row>,
     trend: Option<Change>,
     tradeoff: Option<Value>,

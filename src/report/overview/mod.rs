@@ -1,6 +1,7 @@
 //! The report for whoever decides. Its first page answers their questions, and the evidence, the
 //! method and the model follow.
 
+mod advice;
 mod assumptions;
 mod briefing;
 mod calculator;

@@ -74,7 +74,10 @@ fn confidence(overview: &Overview, precision: Precision) -> String {
     let range =
         if low == high { String::new() } else { format!(" ({low} to {high} with other guesses)") };
     let most = if ceiling == "100%" { String::new() } else { format!(", of a possible {ceiling}") };
-    format!("The confidence is {value}{range}{most}.")
+    let assumed = (status.assumed() > 0.0).then(|| {
+        format!(" It includes {} that no test has earned.", precision.points(status.assumed()))
+    });
+    format!("The confidence is {value}{range}{most}.{}", assumed.unwrap_or_default())
 }
 
 fn risk(overview: &Overview, precision: Precision) -> String {
@@ -199,7 +202,7 @@ fn offers(overview: &Overview, curve: &Tradeoff, precision: Precision) -> String
             "No new case adds anything before the mending.".into()
         }
         0 => "More time buys nothing, since every event that a case can reach has its test.".into(),
-        top if lines.len() > 1 => {
+        top if knee.is_some() || briefing.offers.is_some() => {
             format!(
                 "The most is {}, with {}.{unmended}",
                 precision.confidence(curve.rows[top].confidence),
@@ -226,7 +229,6 @@ fn caveats(overview: &Overview, precision: Precision) -> String {
     let pairs = status.levels().map(|it| it.shares()[1]).filter(|_| status.confidence() > 0.0);
     let possible = status.confidence() / status.ceiling().max(f64::MIN_POSITIVE);
     let own = [
-        positive(status.assumed(), "is assumed to pass, and was not tested."),
         positive(status.carried(), "passed only on earlier builds."),
         pairs.map(|it| format!("For faults that need an earlier event, it is {}.", precision.confidence(it))),
         (status.unassigned() > TOLERANCE).then(|| {
