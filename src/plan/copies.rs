@@ -1,8 +1,11 @@
 //! Arcs that are one event in different situations. Each has the event's gain and writing, which
 //! count once between them. Demands and counts are kept under the first copy.
 
-use super::network::{Arc, ArcId, Copies, Network};
+use std::iter::successors;
+
+use super::network::{Arc, ArcId, Copies, Network, Walk};
 use super::problem::Problem;
+use crate::base::ordered::IndexMap;
 use crate::model::{Id, IdVec, Place};
 
 impl Network {
@@ -34,6 +37,25 @@ impl Network {
         let is_at_state = states[place] == states[self.arc(arc).from];
         let exits = if is_at_state { &self.exits[place] } else { &[] };
         exits.iter().copied().find(|&exit| first[exit] == first[arc])
+    }
+
+    /// The fewest steps from a place that end with a copy of `arc`, if that is near.
+    pub fn way_to_copy(&self, from: Place, arc: ArcId) -> Option<Walk> {
+        const MAX_PLACES: usize = 2_000;
+        let mut ways = IndexMap::from_iter([(from, None)]);
+        for at in 0..MAX_PLACES {
+            let place = *ways.get_index(at)?.0;
+            if let Some(copy) = self.copy_at(place, arc) {
+                let mut way =
+                    Walk::from_iter(successors(Some(copy), |&it| ways[&self.arc(it).from]));
+                way.reverse();
+                return Some(way);
+            }
+            self.exits[place]
+                .iter()
+                .for_each(|&it| _ = ways.entry(self.arc(it).to).or_insert(Some(it)));
+        }
+        None
     }
 
     /// The network as it would be without guards, if it has any. Every plan is a plan there too,

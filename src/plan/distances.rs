@@ -6,9 +6,8 @@ use std::collections::BinaryHeap;
 use std::ops::Index;
 use std::rc::Rc;
 
-use super::network::{ArcId, Network};
-use super::routes::Routes;
-use crate::model::{Id, IdVec, Place};
+use super::network::{Arc, ArcId, Network};
+use crate::model::{Adjacency, Id, IdVec, Place};
 
 /// The cache is emptied when its tables hold this many distances in all.
 const MAX_DISTANCES: usize = 32 << 20;
@@ -44,7 +43,9 @@ impl Index<Place> for Distances {
 
 pub(super) struct DistanceCache<'n> {
     network: &'n Network,
-    routes: &'n Routes<'n>,
+    /// The arcs that ways may take, by the places at their ends.
+    pub exits: Adjacency<Place, ArcId>,
+    entries: Adjacency<Place, ArcId>,
     /// Positive, so that following the distances always arrives.
     pub lengths: IdVec<ArcId, f32>,
     /// Towards each place, towards an end, and then from each place.
@@ -55,9 +56,14 @@ pub(super) struct DistanceCache<'n> {
 }
 
 impl<'n> DistanceCache<'n> {
-    pub fn new(network: &'n Network, routes: &'n Routes<'n>) -> Self {
+    pub fn new(network: &'n Network, open: &[ArcId]) -> Self {
+        let by = |end: fn(&Arc) -> Place| {
+            let pairs = open.iter().map(|&id| (end(network.arc(id)), id));
+            Adjacency::from_pairs(network.place_count(), pairs)
+        };
+        let (exits, entries) = (by(|arc| arc.from), by(|arc| arc.to));
         let tables = vec![None; 2 * network.place_count() + 1];
-        Self { network, routes, lengths: IdVec::default(), tables, kept: 0, work: 0 }
+        Self { network, exits, entries, lengths: IdVec::default(), tables, kept: 0, work: 0 }
     }
 
     pub fn renew(&mut self, lengths: IdVec<ArcId, f32>) {
@@ -117,7 +123,7 @@ impl<'n> DistanceCache<'n> {
                 continue;
             }
             nearest.push(place);
-            let arcs = if is_onward { &network.exits[place] } else { &self.routes.entries[place] };
+            let arcs = if is_onward { &self.exits[place] } else { &self.entries[place] };
             self.work += 4 + 2 * arcs.len() as u64;
             for &id in arcs {
                 let next = if is_onward { network.arc(id).to } else { network.arc(id).from };

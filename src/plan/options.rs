@@ -3,6 +3,7 @@
 use std::fmt;
 use std::time::Duration;
 
+use super::problem::Care;
 use crate::base::diagnostic::Diagnostic;
 use crate::evidence::Evidence;
 use crate::model::CostOverrides;
@@ -74,6 +75,7 @@ pub struct PlanOptions {
     pub(crate) max_steps: Option<u32>,
     pub(crate) costs: CostOverrides,
     pub(crate) solver: Solver,
+    pub(crate) care: Care,
     pub(crate) time_limit: Duration,
     pub(crate) evidence: Evidence,
 }
@@ -92,6 +94,7 @@ impl Default for PlanOptions {
             max_steps: None,
             costs: CostOverrides::default(),
             solver: Solver::Auto,
+            care: Care::Full,
             time_limit: Duration::from_secs(10),
             evidence: Evidence::default(),
         }

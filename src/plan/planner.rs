@@ -171,7 +171,9 @@ impl<'s, 'o> Planner<'s, 'o> {
         let problem = self.problem(target, budget)?;
         let solve = |solver| match self.in_context(&problem, target, solver) {
             Some(request) => request.solve(time_limit),
-            None => solve(&problem, solver, time_limit).map_err(Miss::NoneFound),
+            None => {
+                solve(&problem, (solver, self.options.care), time_limit).map_err(Miss::NoneFound)
+            }
         };
         let mut outcome = solve(solver);
         // The greedy plan may be over the budget while a cheaper plan fits.
@@ -195,7 +197,7 @@ impl<'s, 'o> Planner<'s, 'o> {
         let problem = self.problem(Some(Target::Share(level)), None)?;
         Ok(match self.in_context(&problem, None, Solver::Greedy) {
             Some(request) => request.one_at_a_time(self.options.time_limit),
-            None => one_at_a_time(&problem),
+            None => one_at_a_time(&problem, self.options.time_limit),
         })
     }
 
@@ -213,6 +215,7 @@ impl<'s, 'o> Planner<'s, 'o> {
             problem,
             wants_all,
             solver,
+            care: self.options.care,
         })
     }
 

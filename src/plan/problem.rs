@@ -1,7 +1,6 @@
 //! A selection problem in whole numbers, and the state of a search for its best plan.
 
-use std::time::{Duration, Instant};
-
+pub(super) use super::deadline::Deadline;
 use super::network::{ArcId, Network};
 use super::units::{Cost, Gain, MAX_COST, TOLERANCE, to_gain};
 use crate::model::{Adjacency, IdVec, Place};
@@ -12,6 +11,18 @@ pub(super) enum Goal {
     Reach(Gain),
     /// The most gain for at most this cost, which is [`MAX_COST`] where only cases are limited.
     Spend(Cost),
+}
+
+/// How much a plan on a large state model is worth searching for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Care {
+    /// One that is to be written.
+    Full,
+    /// One of several that are only priced. It takes about a fifth of the time, and may cost a
+    /// percent more.
+    Quick,
+    /// One whose bound nobody reads.
+    Bare,
 }
 
 #[derive(Clone, Debug)]
@@ -136,23 +147,6 @@ impl std::ops::Add for Totals {
             steps: self.steps + other.steps,
             cases: self.cases + other.cases,
         }
-    }
-}
-
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Deadline(Option<Instant>);
-
-impl Deadline {
-    pub fn after(limit: Duration) -> Self {
-        Self(Instant::now().checked_add(limit))
-    }
-
-    pub fn remaining(self) -> Duration {
-        self.0.map_or(Duration::MAX, |end| end.saturating_duration_since(Instant::now()))
-    }
-
-    pub fn has_passed(self) -> bool {
-        self.remaining().is_zero()
     }
 }
 

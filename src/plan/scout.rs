@@ -27,6 +27,10 @@ pub(super) struct Scout<'n> {
     routes: &'n Routes<'n>,
     /// Once it has a candidate, a search ends after this many arcs.
     max_seen: usize,
+    /// Whether it ends then even without a candidate.
+    is_confined: bool,
+    /// The arcs that all searches have seen.
+    pub work: u64,
     labels: IdVec<Place, Label>,
     /// Tells this search's labels from older ones, which saves clearing them. petgraph's searches
     /// would allocate a map of the whole network for each of the many short searches.
@@ -36,7 +40,11 @@ pub(super) struct Scout<'n> {
 impl<'n> Scout<'n> {
     pub fn new(network: &'n Network, routes: &'n Routes<'n>, max_seen: usize) -> Self {
         let labels = IdVec::filled(Label::default(), network.place_count());
-        Self { network, routes, max_seen, labels, round: 0 }
+        Self { network, routes, max_seen, is_confined: false, work: 0, labels, round: 0 }
+    }
+
+    pub fn confine(&mut self, max_seen: usize) {
+        (self.max_seen, self.is_confined) = (max_seen, true);
     }
 
     /// The step before an arc, on the best way to it.
@@ -68,7 +76,8 @@ impl<'n> Scout<'n> {
         let mut queue: Vec<Place> = vec![origin];
         let (mut best, mut seen): (Option<(f64, ArcId)>, usize) = (None, 0);
         let mut next = 0;
-        while let Some(&place) = queue.get(next).filter(|_| best.is_none() || seen < self.max_seen)
+        while let Some(&place) =
+            queue.get(next).filter(|_| best.is_none() && !self.is_confined || seen < self.max_seen)
         {
             next += 1;
             let here = self.labels[place];
@@ -107,6 +116,7 @@ impl<'n> Scout<'n> {
                 }
             }
         }
+        self.work += seen as u64;
         let (efficiency, last) = best?;
         let mut steps: Walk =
             std::iter::successors(Some(last), |&arc| self.previous(arc)).collect();

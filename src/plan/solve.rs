@@ -5,9 +5,10 @@ use std::time::{Duration, Instant};
 use super::cover::{Cover, trim_cases};
 use super::network::Walk;
 use super::options::Solver;
-use super::problem::{Deadline, Goal, Problem, Totals, Value};
+use super::problem::{Care, Deadline, Goal, Problem, Totals, Value};
 use super::units::{MAX_COST, TOLERANCE, to_gain};
 use super::{order, tree, walks};
+use crate::base::interrupt;
 
 #[derive(Debug)]
 pub(super) struct Solution {
@@ -24,13 +25,17 @@ pub(super) struct Solution {
 }
 
 /// The best plan found or, without one, the bound: `IMPOSSIBLE` if no plan exists.
-pub(super) fn solve(problem: &Problem, solver: Solver, limit: Duration) -> Result<Solution, Value> {
+pub(super) fn solve(
+    problem: &Problem,
+    (solver, care): (Solver, Care),
+    limit: Duration,
+) -> Result<Solution, Value> {
     let (began, deadline) = (Instant::now(), Deadline::after(limit));
     let (search, elapsed) = if problem.network.is_tree {
         let (search, elapsed) = (tree::solve(problem, solver, deadline), began.elapsed());
         (search.map(|terminals| tree::walks(problem.network, &terminals)), elapsed)
     } else {
-        (walks::solve(problem, solver, deadline), began.elapsed())
+        (walks::solve(problem, (solver, care), deadline), began.elapsed())
     };
     let (bound, is_proved) = (search.bound(), search.is_proved());
     let (_, mut walks) = search.best.ok_or(bound)?;
@@ -45,17 +50,17 @@ pub(super) fn solve(problem: &Problem, solver: Solver, limit: Duration) -> Resul
         goal: problem.goal,
         bound,
         is_optimal,
-        timed_out: !is_optimal && elapsed >= limit,
+        timed_out: !is_optimal && (elapsed >= limit || interrupt::is_requested()),
         elapsed,
     })
 }
 
 /// Cases for a team that adds the best next one each time, until nothing is left to gain.
-pub(super) fn one_at_a_time(problem: &Problem) -> Vec<Walk> {
+pub(super) fn one_at_a_time(problem: &Problem, limit: Duration) -> Vec<Walk> {
     let problem = &problem.with_goal(Goal::Spend(MAX_COST));
     if problem.network.is_tree {
         tree::one_at_a_time(problem)
     } else {
-        walks::one_at_a_time(problem)
+        walks::one_at_a_time(problem, Deadline::after(limit))
     }
 }

@@ -7,6 +7,7 @@ use super::coverage::Coverage;
 use super::finished::{self, Plan, PlannedCase};
 use super::options::{PlanOptions, Target};
 use super::planner::{NoPlan, Planner};
+use super::problem::Care;
 use super::setting::Audience;
 use super::units::TOLERANCE;
 use crate::base::diagnostic::{Diagnostic, Error, counted};
@@ -156,6 +157,7 @@ pub fn tradeoff<'s>(
     curve: &TradeoffOptions,
 ) -> Result<Tradeoff<'s>, PlanError> {
     validate(options, curve).map_err(Error::from)?;
+    let options = &PlanOptions { care: Care::Quick, ..options.clone() };
     let planner = Planner::new(scores, options)?;
     let mut warnings = planner.warnings();
     let levels = levels(&planner, &curve.levels);

@@ -22,7 +22,7 @@ use super::builder::MappedNetwork;
 use super::network::{ArcId, Walk};
 use super::options::Solver;
 use super::order::Efficiency;
-use super::problem::{Deadline, Goal, Problem, Value};
+use super::problem::{Care, Deadline, Goal, Problem, Value};
 use super::routes::Routes;
 use super::solve::{self, Solution};
 use super::units::{Gain, MAX_COST, TOLERANCE, to_gain};
@@ -122,6 +122,7 @@ pub(super) struct Request<'r> {
     /// Whether every item with any gain is to be covered.
     pub wants_all: bool,
     pub solver: Solver,
+    pub care: Care,
 }
 
 impl Request<'_> {
@@ -157,7 +158,8 @@ impl Request<'_> {
         let (totals, elapsed) = (draft.totals(), began.elapsed());
         let tolerance = if matches!(problem.goal, Goal::Spend(_)) { to_gain(TOLERANCE) } else { 0 };
         let is_optimal = problem.value(totals) - tolerance <= bound;
-        let (walks, timed_out) = (by_efficiency(draft), !is_optimal && elapsed >= limit);
+        let (walks, timed_out) =
+            (by_efficiency(draft), !is_optimal && (elapsed >= limit || deadline.has_passed()));
         Ok(Solution { walks, totals, goal: problem.goal, bound, is_optimal, timed_out, elapsed })
     }
 
@@ -167,7 +169,10 @@ impl Request<'_> {
         let problem = self.problem.with_goal(Goal::Spend(MAX_COST));
         let (mut draft, routes) =
             (Draft::new(&scope, &problem, false), Routes::new(problem.network));
-        draft.start_from(&walks::one_at_a_time(&problem.with_goal(Goal::Reach(0))));
+        draft.start_from(&walks::one_at_a_time(
+            &problem.with_goal(Goal::Reach(0)),
+            Deadline::after(limit),
+        ));
         Grower::new(&draft, &routes).complete(&mut draft, Deadline::after(limit));
         draft.cases()
     }
@@ -179,7 +184,7 @@ impl Request<'_> {
             Goal::Reach(need) => Goal::Reach((need - old).clamp(0, problem.network.total_gain())),
             budget => budget,
         };
-        solve::solve(&problem.with_goal(goal), Solver::Greedy, limit / 4)
+        solve::solve(&problem.with_goal(goal), (Solver::Greedy, self.care), limit / 4)
     }
 
     fn bound(&self, of_events: &Solution) -> Value {
@@ -219,20 +224,22 @@ impl Request<'_> {
         let (problem, demands) = (draft.problem, draft.problem.with_goal(Goal::Reach(0)));
         // Where all events are demanded, the cases for the items will take them anyway.
         if !draft.tally.counts_items {
-            draft.start_from(&walks::one_at_a_time(&demands));
+            draft.start_from(&walks::one_at_a_time(&demands, deadline));
             if draft.cover.unmet > 0 || draft.totals().cost > problem.budget() {
                 draft.start_from(fallback);
             }
         }
         Grower::new(&draft, &routes).complete(&mut draft, deadline);
         if draft.cover.unmet > 0 {
-            draft.start_from(&walks::complete(&demands, &routes, draft.cases()));
+            draft.start_from(&walks::complete(&demands, &routes, draft.cases(), deadline));
         }
         draft.trim();
         if self.solver != Solver::Greedy || !draft.is_plan() {
             let steps = draft.totals().steps;
             let effort =
                 (WORK_FOR_EACH_STEP.min(20_000 * steps.max(20)) * steps.max(8)).min(MAX_WORK);
+            let is_quick = self.care != Care::Full && draft.network.arcs.len() > walks::SMALL[0];
+            let effort = if is_quick { effort / 5 } else { effort };
             let (_, best) = Annealer::new(&mut draft, &routes).cool(effort, bound, deadline)?;
             draft.start_from(&best);
             draft.trim();

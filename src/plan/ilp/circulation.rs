@@ -2,14 +2,15 @@
 //! covered arc is reached from the start takes too many constraints to write, so they are added
 //! when a solution breaks them. The length of cases is held only on average.
 
+use foldhash::HashSet;
 use good_lp::{Constraint, Expression, Variable, variable};
 
-use super::cuts::{Connection, Link};
 use super::selection::{Choice, Integrality, Selection};
 use super::values::Values;
 use crate::model::{Id, IdVec, Place};
 use crate::plan::network::ArcId;
 use crate::plan::problem::Problem;
+use crate::plan::relaxation::{Connection, Link};
 use crate::plan::routes::Routes;
 use crate::plan::walks::Traffic;
 
@@ -23,7 +24,7 @@ pub(super) struct Circulation<'p> {
     /// Says that the steps fit into the cases. It is dense, so it is added only once it is
     /// violated.
     length_limit: Constraint,
-    connections: Vec<Connection>,
+    connections: Vec<Connection<Variable>>,
 }
 
 impl<'p> Circulation<'p> {
@@ -90,7 +91,14 @@ impl<'p> Circulation<'p> {
     pub fn violated(&self, values: &Values) -> Vec<Constraint> {
         let is_too_long = self.length_limit.expression().eval_with(values) > 0.1;
         let length_limit = is_too_long.then(|| self.length_limit.clone());
-        let cuts = self.connections.iter().flat_map(|connection| connection.violated(values));
+        let cuts =
+            self.connections.iter().flat_map(|connection| connection.violated(|var| values[var]));
+        let cuts = cuts.flat_map(|cut| {
+            // Links may share a variable. In a plan it is whole, so counting it once is valid, and
+            // gives a tighter cut.
+            let entering: Expression = HashSet::from_iter(cut.entering).into_iter().sum();
+            cut.unreached.into_iter().map(move |covered| entering.clone().geq(covered))
+        });
         length_limit.into_iter().chain(cuts).collect()
     }
 

@@ -6,7 +6,6 @@
 mod branch_and_cut;
 mod branching;
 mod circulation;
-mod cuts;
 pub(super) mod layered;
 
 mod selection;

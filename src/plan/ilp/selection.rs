@@ -209,12 +209,11 @@ impl<'p> Selection<'p> {
         deadline: Deadline,
     ) -> Result<SolveOutcome, microlp::Error> {
         let mut options = SolveOptions::default();
-        options.time_limit = Some(deadline.remaining());
         options.node_limit = max_nodes;
         options.presolve = max_nodes.is_some();
         options.int_tol = 1e-9;
         let model = self.variables.clone().minimise(&self.objective).using(good_lp::microlp);
-        model.with_all(self.constraints.iter().cloned()).as_inner().solve_with(options)
+        deadline.solve(model.with_all(self.constraints.iter().cloned()).as_inner(), options)
     }
 
     /// Solves the integer program within `max_nodes` at a time. `offer` gets each solution.

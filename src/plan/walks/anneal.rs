@@ -28,7 +28,8 @@ pub(super) struct Annealer<'p> {
     editor: Editor<'p>,
     /// The cost of a typical step, which is the scale of all temperatures.
     unit: f64,
-    /// The arcs that may be worth adding.
+    /// The arcs that a change may bring into the plan, and those of them that may be worth adding.
+    open: Vec<ArcId>,
     candidates: Vec<ArcId>,
     gain_adjuster: Adjuster,
     demand_adjuster: Adjuster,
@@ -58,6 +59,18 @@ impl<'p> Annealer<'p> {
         walks: &[Walk],
         price: Option<f64>,
     ) -> Self {
+        Self::among(problem.network.ids().collect(), 0, problem, routes, walks, price)
+    }
+
+    /// Like [`Self::new`], for changes that bring only the `open` arcs into the plan.
+    pub fn among(
+        open: Vec<ArcId>,
+        seed: u64,
+        problem: &'p Problem<'p>,
+        routes: &'p Routes<'p>,
+        walks: &[Walk],
+        price: Option<f64>,
+    ) -> Self {
         let (cover, network) = (Cover::new(problem, walks), problem.network);
         let unit = step_unit(problem, &cover);
         // Where cases are full, a step takes up room that is worth a share of a case.
@@ -67,15 +80,22 @@ impl<'p> Annealer<'p> {
             demand: 4.0 * unit + network.case as f64,
             step: (0.3 * room).max(0.01 * unit),
         };
-        let mut editor = Editor::new(problem, routes, worth);
+        let mut editor = Editor::new(problem, routes, &open, worth);
+        editor.rng.seed(seed);
         editor.noise = (unit * NOISE) as f32;
         let (candidates, gain_adjuster, demand_adjuster) = Default::default();
-        Self { editor, unit, candidates, gain_adjuster, demand_adjuster }
+        Self { editor, unit, open, candidates, gain_adjuster, demand_adjuster }
     }
 
     /// Cools once from `walks` and `heat`, looking at about `effort` arcs, and offers the best
-    /// plan that it meets.
-    pub fn cool(&mut self, walks: &[Walk], heat: f64, effort: u64, search: &mut Search<Vec<Walk>>) {
+    /// plan that it meets. Says whether it met any.
+    pub fn cool(
+        &mut self,
+        walks: &[Walk],
+        heat: f64,
+        effort: u64,
+        search: &mut Search<Vec<Walk>>,
+    ) -> bool {
         let network = self.editor.network;
         self.editor.start_from(walks);
         let (begun, mut next_refresh, mut best) = (self.work(), 0, None);
@@ -83,22 +103,25 @@ impl<'p> Annealer<'p> {
             if self.work() >= next_refresh {
                 self.refresh();
                 // Seldom enough that working out the distances anew stays a small part.
-                let size = (network.arcs.len() * network.place_count().min(250)) as u64;
+                let size = (self.open.len() * network.place_count().min(250)) as u64;
                 next_refresh = self.work() + (effort / 64).max(40 * size);
             }
             let progress = (self.work() - begun) as f64 / effort as f64;
             self.batch(self.unit * heat * (COLD / heat).powf(progress), &mut best);
             self.adjust_worths();
-            // With copies, the effort is too large to spend on plans that can only tie.
+            // On a large model, the effort is too much to spend on plans that can only tie.
             let meets_bound =
                 best.as_ref().is_some_and(|((value, ..), _)| *value <= search.bound());
-            if meets_bound && network.copies.is_some() {
+            if meets_bound && (network.copies.is_some() || self.open.len() < network.arcs.len()) {
                 break;
             }
         }
-        if let Some((_, walks)) = best {
-            search.offer_walks(walks);
-        }
+        best.map(|(_, walks)| search.offer_walks(walks)).is_some()
+    }
+
+    /// Where the last cooling ended.
+    pub fn cases(&self) -> &[Walk] {
+        self.editor.cases()
     }
 
     fn batch(&mut self, temperature: f64, best: &mut Option<(Rank, Vec<Walk>)>) {
@@ -174,7 +197,7 @@ impl<'p> Annealer<'p> {
                 || arc.gain > 0
                     && 2.0 * worth.gain * arc.gain as f64 >= (arc.write + arc.step) as f64
         };
-        self.candidates = network.ids().filter(may_pay).collect();
+        self.candidates = self.open.iter().copied().filter(may_pay).collect();
         self.editor.distances.renew(lengths);
     }
 }

@@ -57,7 +57,12 @@ pub(super) struct Editor<'p> {
 }
 
 impl<'p> Editor<'p> {
-    pub fn new(problem: &'p Problem<'p>, routes: &'p Routes<'p>, worth: Worth) -> Self {
+    pub fn new(
+        problem: &'p Problem<'p>,
+        routes: &'p Routes<'p>,
+        open: &[ArcId],
+        worth: Worth,
+    ) -> Self {
         Self {
             problem,
             network: problem.network,
@@ -65,7 +70,7 @@ impl<'p> Editor<'p> {
             walks: vec![Walk::new()],
             visitors: IdVec::filled(usize::MAX, problem.network.place_count()),
             cover: Cover::new(problem, &[]),
-            distances: DistanceCache::new(problem.network, routes),
+            distances: DistanceCache::new(problem.network, open),
             worth,
             noise: 0.0,
             rng: Rng::with_seed(0),
@@ -230,18 +235,31 @@ impl<'p> Editor<'p> {
     /// variables differ, and going back to just the old situation would seldom pay.
     fn replay(&mut self, piece: &Piece, walk: &mut Walk) -> Option<()> {
         let network = self.network;
-        let arcs = match piece {
-            Piece::Steps(case, steps) => self.walks[*case][steps.clone()].to_vec(),
-            Piece::Arc(arc) => vec![*arc],
+        let (case, steps) = match *piece {
+            Piece::Steps(case, ref steps) => (case, steps.clone()),
+            Piece::Arc(arc) => return self.take_again(arc, walk),
         };
-        self.work += arcs.len() as u64;
-        for arc in arcs {
-            let at_hand = |walk: &Walk| network.copy_at(network.end_of(walk), arc);
-            if at_hand(walk).is_none() {
-                self.bridge(walk, Destination::Place(network.arc(arc).from), Some(arc))?;
+        for at in steps.clone() {
+            let rest = &self.walks[case][at..steps.end];
+            if network.arc(rest[0]).from == network.end_of(walk) {
+                walk.extend(rest);
+                break;
             }
-            walk.push(at_hand(walk)?);
+            self.take_again(rest[0], walk)?;
         }
+        Some(())
+    }
+
+    /// Adds a step whose event the cover has already.
+    fn take_again(&mut self, arc: ArcId, walk: &mut Walk) -> Option<()> {
+        let network = self.network;
+        let at_hand = |walk: &Walk| network.copy_at(network.end_of(walk), arc);
+        self.work += 2;
+        let copy = at_hand(walk).or_else(|| {
+            self.bridge(walk, Destination::Place(network.arc(arc).from), Some(arc))?;
+            at_hand(walk)
+        });
+        walk.push(copy?);
         Some(())
     }
 
@@ -285,7 +303,7 @@ impl<'p> Editor<'p> {
                 return Some(());
             }
             let mut best = (if has_arrived { 0.0 } else { f32::INFINITY }, None);
-            for &id in &network.exits[place] {
+            for &id in &self.distances.exits[place] {
                 let mut score = self.net_cost(id) as f32;
                 if taken < MAX_FREE_STEPS {
                     score += self.noise * self.rng.f32();
@@ -297,7 +315,7 @@ impl<'p> Editor<'p> {
                     best = (score, Some(id));
                 }
             }
-            self.work += 4 + network.exits[place].len() as u64;
+            self.work += 4 + self.distances.exits[place].len() as u64;
             let Some(arc) = best.1 else { return has_arrived.then_some(()) };
             self.take(arc);
             walk.push(arc);

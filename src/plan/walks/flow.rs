@@ -6,6 +6,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use crate::model::{Adjacency, IdVec, Place};
+use crate::plan::problem::Deadline;
 
 pub(super) const UNLIMITED: i64 = i64::MAX / 4;
 
@@ -36,13 +37,10 @@ impl Flow {
         self.excess[to] += amount;
     }
 
-    /// An edge with a negative cost starts full, so that no edge with residual capacity has a
-    /// negative cost.
+    /// The cost is not negative.
     pub fn add(&mut self, from: Place, to: Place, capacity: i64, cost: i128) -> EdgeId {
-        let sent = if cost < 0 { capacity } else { 0 };
-        self.force(from, to, sent);
-        self.edges.push(Edge { to, residual: capacity - sent, cost });
-        self.edges.push(Edge { to: from, residual: sent, cost: -cost });
+        self.edges.push(Edge { to, residual: capacity, cost });
+        self.edges.push(Edge { to: from, residual: 0, cost: -cost });
         self.edges.len() - 2
     }
 
@@ -50,14 +48,14 @@ impl Flow {
         self.edges[edge ^ 1].residual
     }
 
-    /// Balances every node at the least cost, and says whether that is possible.
-    pub fn balance(&mut self) -> bool {
+    /// Balances every node at the least cost, and says whether that was possible in time.
+    pub fn balance(&mut self, deadline: Deadline) -> bool {
         let origins = (0..self.edges.len()).map(|edge| self.edges[edge ^ 1].to);
         let exits = Adjacency::new(self.excess.len(), origins);
         let mut prices = IdVec::filled(0, self.excess.len());
         while self.excess.iter().any(|&excess| excess > 0) {
             self.reprice(&exits, &mut prices);
-            if !self.send_for_free(&exits, &prices) {
+            if !self.send_for_free(&exits, &prices) || deadline.has_passed() {
                 return false;
             }
         }

@@ -1,13 +1,12 @@
 //! What circulations say about a problem: bounds, and where good plans lie.
 
 use super::greedy;
-use super::postman::{self, Charges};
-use super::split::Traffic;
+use super::postman;
 use crate::model::IdVec;
 use crate::plan::network::{ArcId, Walk};
-use crate::plan::problem::{Goal, IMPOSSIBLE, Problem, Search, Value};
+use crate::plan::problem::{Deadline, Goal, IMPOSSIBLE, Problem, Search, Value};
 use crate::plan::routes::Routes;
-use crate::plan::units::Cost;
+use crate::plan::units::{Cost, Gain};
 
 /// What a relaxation suggests.
 #[derive(Clone, Debug)]
@@ -20,14 +19,15 @@ pub(crate) struct Hint {
 
 impl Hint {
     /// Cheap cases that cover the wanted arcs. They may miss the goal.
-    pub fn cases(&self, problem: &Problem, routes: &Routes) -> Vec<Walk> {
+    pub fn cases(&self, problem: &Problem, routes: &Routes, deadline: Deadline) -> Vec<Walk> {
         let network = problem.network;
         let surcharge = |id: ArcId| {
             let arc = network.arc(id);
             let worth = self.price.unwrap_or_default() * arc.gain as f64;
             if self.wanted[id] { 0 } else { (arc.write - worth as Cost).max(0) }
         };
-        let covering = |least| postman::covering(network, &self.wanted, (least, None), surcharge);
+        let covering =
+            |least| postman::covering(network, &self.wanted, (least, None), surcharge, deadline);
         let Some(traffic) = covering(postman::least_cases(network, &self.wanted)) else {
             return Vec::new();
         };
@@ -41,9 +41,15 @@ impl Hint {
 /// Bounds a problem by the cheapest way through its required arcs, and offers that way.
 pub(super) fn cover_required(routes: &Routes, search: &mut Search<Vec<Walk>>) {
     let Problem { network, required, max_cases, .. } = search.problem;
-    let cases = (postman::least_cases(network, required), *max_cases);
-    let Some(traffic) = postman::covering(network, &search.problem.forced(), cases, |_| 0) else {
-        return search.raise_bound(IMPOSSIBLE);
+    if !required.contains(&true) || search.is_over() {
+        return;
+    }
+    let (cases, deadline) =
+        ((postman::least_cases(network, required), *max_cases), search.deadline);
+    let Some(traffic) =
+        postman::covering(network, &search.problem.forced(), cases, |_| 0, deadline)
+    else {
+        return search.raise_bound(if deadline.has_passed() { Value::MIN } else { IMPOSSIBLE });
     };
     let writing =
         network.arcs.iter().zip(required.iter()).filter(|(_, r)| **r).map(|(arc, _)| arc.write);
@@ -56,106 +62,36 @@ pub(super) fn cover_required(routes: &Routes, search: &mut Search<Vec<Walk>>) {
     let cases = traffic.into_cases(network, routes);
     search.offer_walks(match network.copies {
         // The flow is not made to take events that have a choice of arcs.
-        Some(_) => greedy::complete(search.problem, routes, cases),
+        Some(_) => greedy::complete(search.problem, routes, cases, deadline),
         None => cases,
     });
 }
 
-/// Relaxes the goal with a price on gain, and searches for the price with the best bound. This is
-/// looser than the linear program, but scales to any model. It does not suit guards, since it would
-/// reward each copy of an event.
-pub(super) fn relax_goal(first_price: f64, search: &mut Search<Vec<Walk>>) -> Option<Hint> {
-    const ROUNDS: usize = 12;
-    let problem = search.problem;
-    let (mut too_low, mut too_high, mut price) = (None, None, first_price);
-    let mut hint = None;
-    for round in 0..ROUNDS {
-        // The first round runs even past the deadline, so that every plan has a bound.
-        if round > 0 && search.is_over() {
-            break;
-        }
-        let relaxed = Relaxed::new(problem, price)?;
-        search.raise_bound(relaxed.bound(problem.goal));
-        *(if relaxed.falls_short(problem.goal) { &mut too_low } else { &mut too_high }) =
-            Some(price);
-        hint = Some(Hint { wanted: relaxed.wanted, price: Some(price) });
-        price = match (too_low, too_high) {
-            (Some(low), Some(high)) => f64::sqrt(low * high),
-            (Some(_), None) => price * 4.0,
-            (None, _) => price / 4.0,
+/// A bound at once, at any size: as if events could be covered without walking to them, each for
+/// its writing, its step, and a step's part of a case.
+pub(super) fn without_walking(problem: &Problem) -> Value {
+    let network = problem.network;
+    let room = network.case as f64 / f64::from(network.max_steps.max(1));
+    let price = |id: ArcId| (network.arc(id).write + network.arc(id).step) as f64 + room;
+    let (required, mut others): (Vec<_>, Vec<_>) =
+        network.first_copies().partition(|&id| problem.required[id]);
+    others.retain(|&id| network.arc(id).gain > 0);
+    others.sort_by_cached_key(|&id| (price(id) / network.arc(id).gain as f64).to_bits());
+    let mut cost: f64 = required.iter().map(|&id| price(id)).sum();
+    let mut gain: Gain = required.iter().map(|&id| network.arc(id).gain).sum();
+    for id in others {
+        let (own, price) = (network.arc(id).gain, price(id));
+        let part = match problem.goal {
+            Goal::Reach(need) => (need - gain) as f64 / own as f64,
+            Goal::Spend(_) if price == 0.0 => 1.0,
+            Goal::Spend(budget) => (budget as f64 * (1.0 + 1e-9) - cost) / price,
         };
+        let part = part.clamp(0.0, 1.0);
+        cost += part * price;
+        gain += if part < 1.0 { (part * own as f64).ceil() as Gain } else { own };
     }
-    hint
-}
-
-/// The cheapest circulation when gain is worth `price`.
-struct Relaxed {
-    price: f64,
-    wanted: IdVec<ArcId, bool>,
-    /// No plan with a case has a lower cost less the worth of its gain.
-    least_net_cost: f64,
-    cost: f64,
-    gain: i64,
-}
-
-impl Relaxed {
-    fn new(problem: &Problem, price: f64) -> Option<Self> {
-        let network = problem.network;
-        // Rewards are rounded up to a coarse grain, which keeps the bound true, and the distinct
-        // path lengths, and so the rounds of the flow, few.
-        let typical =
-            network.arcs.iter().map(|arc| arc.step + arc.write).sum::<Cost>() + network.case;
-        let typical = typical as f64 / network.arcs.len() as f64;
-        let grain = 2_f64.powi((typical / 32.0).log2().clamp(-20.0, 50.0) as i32);
-        let scale = grain.recip().max(1.0);
-        let surplus =
-            |id: ArcId| price * network.arc(id).gain as f64 - network.arc(id).write as f64;
-        let reward = |id| (surplus(id) / grain).ceil().max(0.0) * grain;
-        let charges = Charges {
-            case: i128::from(network.case) * scale as i128,
-            step: |id| i128::from(network.arc(id).step) * scale as i128,
-            // Past this, more reward changes no choice.
-            reward: |id| (reward(id) * scale).min(1e28) as i128,
-        };
-        let cases = (postman::least_cases(network, &problem.required), problem.max_cases);
-        let traffic: Traffic = postman::cheapest(network, &problem.required, cases, &charges)?;
-
-        let is_required = |id: ArcId| problem.required[id];
-        let is_wanted = |id: ArcId| is_required(id) || traffic.times[id] > 0 && reward(id) > 0.0;
-        let wanted = || network.ids().filter(|&id| is_wanted(id));
-        let walking = traffic.walking_cost(network) as f64;
-        let earned: f64 =
-            wanted().map(|id| if is_required(id) { surplus(id) } else { reward(id) }).sum();
-        Some(Self {
-            price,
-            wanted: network.ids().map(is_wanted).collect(),
-            least_net_cost: walking - earned,
-            cost: walking + wanted().map(|id| network.arc(id).write as f64).sum::<f64>(),
-            gain: wanted().map(|id| network.arc(id).gain).sum(),
-        })
-    }
-
-    /// Whether a higher price would come nearer to the goal.
-    fn falls_short(&self, goal: Goal) -> bool {
-        match goal {
-            Goal::Reach(need) => self.gain < need,
-            Goal::Spend(budget) => self.cost <= budget as f64,
-        }
-    }
-
-    /// Weak duality, with a margin for the rounding of floats.
-    fn bound(&self, goal: Goal) -> Value {
-        let size = self.cost + self.price * self.gain as f64;
-        let slack = |limit: f64| 1e-11 * (size + limit);
-        match goal {
-            Goal::Reach(need) => {
-                let worth = self.price * need as f64;
-                (self.least_net_cost + worth - slack(worth)).ceil() as Value
-            }
-            Goal::Spend(budget) => {
-                let budget = budget as f64;
-                (-(budget - self.least_net_cost + slack(budget)) / self.price).floor() as Value
-            }
-        }
+    match problem.goal {
+        Goal::Reach(_) => (cost * (1.0 - 1e-9)).ceil() as Value,
+        Goal::Spend(_) => -gain,
     }
 }

@@ -7,32 +7,28 @@ use super::flow::{Flow, UNLIMITED};
 use super::split::Traffic;
 use crate::model::{Id, IdVec, Place};
 use crate::plan::network::{ArcId, Network};
+use crate::plan::problem::Deadline;
 
-/// What the flow is charged, in any one unit.
-pub(super) struct Charges<S, R> {
-    pub case: i128,
-    pub step: S,
-    /// For taking an arc at least once.
-    pub reward: R,
-}
-
-/// The cheapest traffic that takes each `required` arc, in a number of cases within `cases`.
-pub(super) fn cheapest(
+/// The cheapest traffic that takes each `required` arc in a number of cases within `cases` and,
+/// among equals, the one with the fewest steps. `surcharge` is added to the cost of each step of an
+/// arc. `None` if there is no such traffic, or the deadline has passed.
+pub(super) fn covering(
     network: &Network,
     required: &IdVec<ArcId, bool>,
     cases: (u32, Option<u32>),
-    charges: &Charges<impl Fn(ArcId) -> i128, impl Fn(ArcId) -> i128>,
+    surcharge: impl Fn(ArcId) -> i64,
+    deadline: Deadline,
 ) -> Option<Traffic> {
+    // A unit of cost outweighs any number of steps.
+    const UNIT: i128 = 1 << 34;
     let hub = Place::new(network.place_count());
     let mut flow = Flow::new(hub.index() + 1);
     let mut edges = Vec::with_capacity(network.arcs.len());
     for (id, arc) in network.ids().zip(network.arcs.iter()) {
-        let (step, reward) = ((charges.step)(id), (charges.reward)(id));
         if required[id] {
             flow.force(arc.from, arc.to, 1);
-        } else if reward > 0 {
-            edges.push((id, flow.add(arc.from, arc.to, 1, step - reward)));
         }
+        let step = i128::from(arc.step + surcharge(id)) * UNIT + 1;
         edges.push((id, flow.add(arc.from, arc.to, UNLIMITED, step)));
     }
     let end = |place| network.can_end(place).then(|| flow.add(place, hub, UNLIMITED, 0));
@@ -40,32 +36,13 @@ pub(super) fn cheapest(
     let (least, max) = cases;
     let spare = max.map_or(Some(UNLIMITED), |max| max.checked_sub(least).map(i64::from))?;
     flow.force(hub, network.start, least.into());
-    flow.add(hub, network.start, spare, charges.case);
-    flow.balance().then(|| {
+    flow.add(hub, network.start, spare, i128::from(network.case) * UNIT);
+    flow.balance(deadline).then(|| {
         let mut times: IdVec<_, u32> = required.iter().map(|&required| required.into()).collect();
         edges.iter().for_each(|&(id, edge)| times[id] += flow.sent(edge) as u32);
         let ends = ends.iter().map(|end| end.map_or(0, |edge| flow.sent(edge) as u32)).collect();
         Traffic { times, ends }
     })
-}
-
-/// The cheapest traffic through the `required` arcs and, among equals, the one with the fewest
-/// steps. `surcharge` is added to the cost of each step of an arc.
-pub(super) fn covering(
-    network: &Network,
-    required: &IdVec<ArcId, bool>,
-    cases: (u32, Option<u32>),
-    surcharge: impl Fn(ArcId) -> i64,
-) -> Option<Traffic> {
-    // A unit of cost outweighs any number of steps.
-    const UNIT: i128 = 1 << 34;
-    let step = |id| i128::from(network.arc(id).step + surcharge(id)) * UNIT + 1;
-    cheapest(
-        network,
-        required,
-        cases,
-        &Charges { case: i128::from(network.case) * UNIT, step, reward: |_| 0 },
-    )
 }
 
 /// Any cases that take the `required` arcs are at least this many.

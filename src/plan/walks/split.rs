@@ -16,6 +16,16 @@ pub(crate) struct Traffic {
 }
 
 impl Traffic {
+    pub(super) fn of(network: &Network, walks: &[Walk]) -> Self {
+        let (mut times, mut ends) =
+            (IdVec::filled(0, network.arcs.len()), IdVec::filled(0, network.place_count()));
+        for walk in walks {
+            walk.iter().for_each(|&arc| times[arc] += 1);
+            ends[network.end_of(walk)] += 1;
+        }
+        Self { times, ends }
+    }
+
     pub fn cases(&self) -> u32 {
         self.ends.iter().sum()
     }

@@ -1,5 +1,7 @@
 //! One worksheet, filled from the top.
 
+use std::collections::BTreeMap;
+
 use rust_xlsxwriter::utility::{cell_range_absolute, row_col_to_cell, row_col_to_cell_absolute};
 use rust_xlsxwriter::{Format, FormatAlign, FormatBorder, Formula, Worksheet, XlsxError};
 use unicode_width::UnicodeWidthStr;
@@ -20,6 +22,8 @@ pub(super) struct Sheet {
     widths: Vec<usize>,
     /// They are written last, across as many columns as they need once the widths are known.
     paragraphs: Vec<Paragraph>,
+    /// The lines that each row needs for its texts, where that is more than one.
+    lines: BTreeMap<u32, f64>,
 }
 
 struct Paragraph {
@@ -43,7 +47,13 @@ impl Sheet {
     pub fn new(name: &str) -> Result<Self, XlsxError> {
         let mut cells = Worksheet::new();
         cells.set_name(name)?;
-        Ok(Self { cells, row: 0, widths: Vec::new(), paragraphs: Vec::new() })
+        Ok(Self {
+            cells,
+            row: 0,
+            widths: Vec::new(),
+            paragraphs: Vec::new(),
+            lines: BTreeMap::new(),
+        })
     }
 
     pub fn paragraph(&mut self, text: &str, format: &Format, font_size: f64) {
@@ -137,6 +147,13 @@ impl Sheet {
             // A text is always a string cell, so `=SUM(A1)` is not run.
             _ => {
                 let (text, format) = (excerpt(&shown, MAX_CHARS), format.set_text_wrap());
+                let lines = lines(&text, COLUMN_WIDTHS.1 as f64 - 4.0);
+                if lines > 1.0 {
+                    self.lines
+                        .entry(row)
+                        .and_modify(|most| *most = most.max(lines))
+                        .or_insert(lines);
+                }
                 self.cells.write_string_with_format(row, column, text, &format)
             }
         }
@@ -158,17 +175,30 @@ impl Sheet {
                 last += 1;
                 room += widths[usize::from(last)];
             }
-            // No spreadsheet program fits a row's height to merged cells.
-            let per_line = room as f64 * 11.0 / font_size * 0.95;
-            let lines = text.lines().map(|line| (line.width() as f64 / per_line).ceil().max(1.0));
-            let height = lines.sum::<f64>().max(1.0) * font_size * 1.35 + 3.0;
+            let lines = lines(&text, room as f64 * 11.0 / font_size * 0.95) * font_size / 11.0;
+            self.lines.entry(row).and_modify(|most| *most = most.max(lines)).or_insert(lines);
             self.cells.merge_range(row, column, row, last, &text, &format)?;
-            self.cells.set_row_height(row, height.min(MAX_HEIGHT))?;
+        }
+        // No program fits a row's height to merged cells, and LibreOffice not to wrapped ones either.
+        for (row, lines) in self.lines {
+            self.cells.set_row_height(row, (lines * 15.0 + 3.0).min(MAX_HEIGHT))?;
         }
         let pages = u16::from(self.row < 45);
         self.cells.set_landscape().set_print_fit_to_pages(1, pages).set_screen_gridlines(false);
         Ok(self.cells)
     }
+}
+
+/// How many lines a text takes, if it breaks between words.
+fn lines(text: &str, room: f64) -> f64 {
+    let of_line = |line: &str| {
+        let place = |used: f64, word: &str| {
+            let (width, left) = (word.width() as f64, room - used % room);
+            used + if width > left + 1.0 && width < room { left } else { 0.0 } + width
+        };
+        (line.split_inclusive(' ').fold(0.0, place) / room).ceil().max(1.0)
+    };
+    text.lines().map(of_line).sum::<f64>().max(1.0)
 }
 
 fn number_format(cell: &Cell) -> &'static str {

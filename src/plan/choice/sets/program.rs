@@ -37,11 +37,10 @@ pub(super) fn solve(core: &Core, max_nodes: u64, search: &mut Search) {
             return;
         }
         let mut options = SolveOptions::default();
-        options.time_limit = Some(search.deadline.remaining());
         (options.node_limit, options.int_tol) = (Some(max_nodes), 1e-9);
         let model = program.variables.clone().minimise(&program.objective).using(good_lp::microlp);
         let model = model.with_all(program.constraints.iter().cloned());
-        let outcome = match model.as_inner().solve_with(options) {
+        let outcome = match search.deadline.solve(model.as_inner(), options) {
             Ok(outcome) => outcome,
             Err(microlp::Error::Infeasible) => return search.raise_bound(IMPOSSIBLE),
             // A numerical failure proves nothing; the choice in hand stands.
