@@ -1,5 +1,6 @@
 //! Rows of typed cells, and their CSV and Markdown forms.
 
+use std::borrow::Cow;
 use std::fmt;
 use std::io::{self, Write};
 
@@ -32,11 +33,12 @@ impl Cell {
     fn for_csv(&self) -> String {
         match self {
             Self::Empty => String::new(),
-            // A spreadsheet would run such a text as a formula.
-            Self::Text(text) if text.starts_with(['=', '+', '-', '@', '\t', '\r']) => {
-                format!("'{text}")
+            Self::Text(text) => {
+                // A spreadsheet would run such a text as a formula.
+                let is_formula = text.starts_with(['=', '+', '-', '@', '\t', '\r']);
+                let lines: Vec<_> = text.split("\r\n").map(printable).collect();
+                format!("{}{}", if is_formula { "'" } else { "" }, lines.join("\r\n"))
             }
-            Self::Text(text) => text.clone(),
             Self::Exact(value) | Self::Figure(value) | Self::Share(value) => value.to_string(),
         }
     }
@@ -149,6 +151,17 @@ impl Table {
     }
 }
 
+/// Escapes control characters. Names and replies come from outside, and must not be able to control
+/// the terminal.
+pub(crate) fn printable(text: &str) -> Cow<'_, str> {
+    let is_unsafe = |c: char| c.is_control() && c != '\n' && c != '\t';
+    if !text.contains(is_unsafe) {
+        return Cow::Borrowed(text);
+    }
+    let shown = |c: char| if is_unsafe(c) { c.escape_default().collect() } else { String::from(c) };
+    Cow::Owned(text.chars().map(shown).collect())
+}
+
 /// Escapes a text for Markdown, and puts it on one line.
 pub(crate) fn escape_markdown(text: &str) -> String {
     let mut escaped = String::with_capacity(text.len());
@@ -187,6 +200,12 @@ mod tests {
     #[test]
     fn csv_has_raw_numbers_and_no_formulas() {
         assert_eq!(written(Table::write_csv), "id,gain\n'=SUM(A1),0.125\n\"a|b,\n<i>\",\n");
+    }
+
+    #[test]
+    fn csv_cannot_control_a_terminal() {
+        let cell = Cell::text("\u{1b}[2Jred\u{9b}0m\rover\r\nnext");
+        assert_eq!(cell.for_csv(), "\\u{1b}[2Jred\\u{9b}0m\\rover\r\nnext");
     }
 
     #[test]

@@ -1,7 +1,10 @@
 //! XML, read strictly and with located errors.
 
+use std::borrow::Cow;
 use std::cell::RefCell;
+use std::sync::LazyLock;
 
+use regex::{Captures, Regex};
 use roxmltree::{Document, Node, ParsingOptions};
 
 use super::archive::Entry;
@@ -15,6 +18,11 @@ const MAX_ERRORS: usize = 20;
 
 pub(crate) type Read<T> = Result<T, Diagnostic>;
 
+/// Whether XML 1.0 has no way to write the character, not even as a reference.
+pub(crate) fn is_forbidden(character: char) -> bool {
+    matches!(character, '\0'..='\x1f' | '\u{fffe}' | '\u{ffff}') && !"\t\n\r".contains(character)
+}
+
 pub(crate) struct Text {
     pub label: String,
     pub text: String,
@@ -24,6 +32,29 @@ impl Text {
     pub fn decode(Entry { label, bytes, .. }: Entry) -> Read<Self> {
         let unreadable = |error| Diagnostic::error(format!("cannot read {label}: {error}"));
         Ok(Self { text: decode(bytes).map_err(unreadable)?, label })
+    }
+
+    /// For files into which a program copied any output. Each character that XML forbids, and each
+    /// reference to one, becomes a space.
+    pub fn decode_leniently(mut entry: Entry) -> Read<Self> {
+        static SUSPECT: LazyLock<Regex> = LazyLock::new(|| {
+            let pattern = r"&#([0-9]+);|&#x([0-9a-fA-F]+);|[\x00-\x1f\x{fffe}\x{ffff}&&[^\t\n\r]]";
+            Regex::new(pattern).expect("the pattern is fixed")
+        });
+        // XML starts with ASCII, so only UTF-16 has a NUL this early.
+        if !entry.bytes.iter().take(4).any(|&byte| byte == 0) {
+            entry.bytes.iter_mut().filter(|byte| **byte == 0).for_each(|byte| *byte = b' ');
+        }
+        let mut decoded = Self::decode(entry)?;
+        let mend = |found: &Captures| {
+            let code = |group, radix| u32::from_str_radix(found.get(group)?.as_str(), radix).ok();
+            let named = code(1, 10).or(code(2, 16)).and_then(char::from_u32);
+            if named.is_none_or(is_forbidden) { " " } else { &found[0] }.to_owned()
+        };
+        if let Cow::Owned(mended) = SUSPECT.replace_all(&decoded.text, mend) {
+            decoded.text = mended;
+        }
+        Ok(decoded)
     }
 
     /// A DTD is refused, and with it every entity but XML's own five.
@@ -73,6 +104,11 @@ impl<'x> Element<'x> {
 
     pub fn children(self) -> impl Iterator<Item = Self> + use<'x> {
         self.node.children().filter(Node::is_element).map(move |node| Self { node, ..self })
+    }
+
+    /// This element, and all within it.
+    pub fn descendants(self) -> impl Iterator<Item = Self> + use<'x> {
+        self.node.descendants().filter(Node::is_element).map(move |node| Self { node, ..self })
     }
 
     /// The children, all of which must have one of these tags.

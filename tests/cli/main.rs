@@ -20,6 +20,7 @@ mod import;
 mod init;
 mod judging;
 mod junit;
+mod junit_dialects;
 mod learn;
 mod long_runs;
 mod lost_work;

@@ -12,7 +12,7 @@ use serde::{Serialize, Serializer};
 use serde_json::Value;
 
 pub(crate) use self::file::{FileKind, FileKinds, PageFile};
-pub(crate) use self::terminal::printable;
+pub(crate) use super::table::printable;
 use crate::base::format::{self, Syntax};
 use crate::base::picture::Chart;
 use crate::base::table::{Cell, Table};

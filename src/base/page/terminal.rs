@@ -1,6 +1,5 @@
 //! Blocks as text for a terminal.
 
-use std::borrow::Cow;
 use std::io::{self, Write};
 use std::sync::LazyLock;
 
@@ -10,7 +9,7 @@ use comfy_table::{
 use unicode_width::UnicodeWidthStr;
 
 use super::{Block, Item, Part};
-use crate::base::table::{Cell, Table};
+use crate::base::table::{Cell, Table, printable};
 
 const MAX_UNWRAPPED_CHARS: usize = 12;
 /// Between two columns.
@@ -116,17 +115,6 @@ fn min_width(table: &Table, column: usize) -> u16 {
     let cells = table.rows.iter().map(|row| row[column].to_string().width());
     let words = table.columns[column].heading.split(' ').map(str::width);
     cells.chain(words).max().unwrap_or_default() as u16
-}
-
-/// Escapes control characters. Names and replies come from outside, and must not be able to control
-/// the terminal.
-pub(crate) fn printable(text: &str) -> Cow<'_, str> {
-    let is_unsafe = |c: char| c.is_control() && c != '\n' && c != '\t';
-    if !text.contains(is_unsafe) {
-        return Cow::Borrowed(text);
-    }
-    let shown = |c: char| if is_unsafe(c) { c.escape_default().collect() } else { String::from(c) };
-    Cow::Owned(text.chars().map(shown).collect())
 }
 
 #[cfg(test)]

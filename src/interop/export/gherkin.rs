@@ -7,7 +7,8 @@ use serde_json::Value;
 
 use super::hashes::StepHashes;
 use super::text::{
-    ascii_name, comments, further_checks, json, one_line, plain_output, reminder, to_value,
+    Distinct, ascii_name, comments, further_checks, json, one_line, plain_output, reminder,
+    to_value,
 };
 use crate::suite::{Step, Suite};
 
@@ -16,9 +17,10 @@ pub(crate) const OPENING: &str = "Given a new session";
 pub(super) fn feature(suite: &Suite, title: &str) -> String {
     let mut text = format!("Feature: {}\n", one_line(title));
     text += &comments("  ", suite.description.as_deref());
+    let mut tags = Distinct::default();
     for case in &suite.cases {
         // A JUnit report has the scenario's name, and the tag lets a runner choose it.
-        text += &format!("\n  @{}\n", ascii_name(&case.id, "-"));
+        text += &format!("\n  @{}\n", tags.claim(ascii_name(&case.id, "-")));
         text += &format!("  Scenario: {}\n", one_line(&case.id.replace('\\', r"\\")));
         text += &comments("    ", case.description.as_deref());
         text += &format!("    {OPENING}\n");

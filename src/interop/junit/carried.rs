@@ -7,6 +7,7 @@ use serde_json::Value;
 
 use crate::base::diagnostic::{Error, excerpt};
 use crate::base::format::{Document, Syntax, VERSION};
+use crate::base::xml;
 use crate::evidence::{CaseResult, Results, Verdict};
 
 /// On the test suite: all of the results but their cases.
@@ -40,7 +41,7 @@ pub(crate) fn execution_property(execution: &CaseResult) -> (String, String) {
 fn json(value: &impl Serialize) -> String {
     let mut text = String::new();
     for character in serde_json::to_string(value).expect("its maps have texts as keys").chars() {
-        match character.is_control() || matches!(character, '\u{fffe}' | '\u{ffff}') {
+        match character.is_control() || xml::is_forbidden(character) {
             true => text += &format!("\\u{:04x}", character as u32),
             false => text.push(character),
         }

@@ -11,11 +11,13 @@ mod exported;
 mod features;
 mod map;
 mod names;
+mod outcome;
 mod paths;
 mod planned;
 mod report;
 mod runner;
 mod tie;
+mod unlisted;
 
 pub(crate) use candidates::{candidates, scenario_candidates};
 pub(crate) use catalogue::Catalogue;

@@ -1,6 +1,6 @@
 //! Reads JUnit XML in the dialects of pytest, behave, Surefire, nextest, Jest, Cucumber and others.
 //!
-//! Only `testcase` elements count: the totals in the headers are often wrong.
+//! Only `testcase` elements earn anything, since the totals in the headers are often wrong.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -17,8 +17,10 @@ use super::altwalker::{self, Walk};
 use super::carried;
 use super::clock::Stamp;
 use super::exported::{self, Exported};
+use super::outcome::{outcome, properties};
 use super::runner::Runner;
-use crate::base::diagnostic::{Diagnostic, Error, excerpt};
+use super::unlisted;
+use crate::base::diagnostic::{Diagnostic, Error};
 use crate::base::fingerprint::Fingerprint;
 use crate::base::format::number;
 use crate::base::xml::{Element, Read, Text};
@@ -161,18 +163,14 @@ fn xml_files(path: &Path) -> Read<Vec<PathBuf>> {
 /// XML that is not a JUnit report is skipped in a folder, but refused if the user named the file
 /// itself.
 fn read_file(
-    mut entry: archive::Entry,
+    entry: archive::Entry,
     path: &Path,
     file_time: Stamp,
     is_named: bool,
 ) -> Read<Option<Reports>> {
-    // Runners copy a test's coloured output, though XML forbids the escape character.
-    if !entry.bytes.contains(&0) {
-        entry.bytes.iter_mut().filter(|byte| **byte == 0x1b).for_each(|byte| *byte = b' ');
-    }
     let stem =
         Path::new(&entry.label).file_stem().unwrap_or_default().to_string_lossy().into_owned();
-    let text = Text::decode(entry)?;
+    let text = Text::decode_leniently(entry)?;
     let xml = text.parse()?;
     let root = xml.root();
     if !matches!(root.tag(), "testsuite" | "testsuites") {
@@ -181,6 +179,7 @@ fn read_file(
     }
     let is_by_scentree = root.tag() == "testsuites" && root.get("name") == Some("scentree");
     let (mut report, mut walk) = (Reports::default(), Walk::default());
+    report.warnings.extend(unlisted::warnings(root));
     let mut pending = vec![(root, "", file_time, false)];
     let local = TimeZone::system();
     while let Some((element, suite, time, is_in_run)) = pending.pop() {
@@ -188,11 +187,6 @@ fn read_file(
         let time = own_time.unwrap_or(time);
         if element.tag() != "testcase" {
             let suite = element.get("name").unwrap_or(suite);
-            // Finding a line number takes a pass over the text, so a file gets only one such
-            // warning.
-            if report.warnings.is_empty() {
-                report.warnings.extend(failure_outside_tests(element, suite));
-            }
             let run = carried_run(element, path)?;
             let (first, is_in_run) = (pending.len(), run.is_some());
             report.runs.extend(run);
@@ -250,53 +244,6 @@ fn read_file(
 fn seconds(text: &str) -> Option<Decimal> {
     let text = text.trim().replace(',', if text.contains('.') { "" } else { "." });
     number::amount(&text).ok().map(|seconds| seconds.round_dp(6).normalize())
-}
-
-/// Warns of a failure in an `afterAll`, for example, or in a module that could not be loaded.
-fn failure_outside_tests(element: Element, suite: &str) -> Option<Diagnostic> {
-    let failure = element.children().find(|child| matches!(child.tag(), "error" | "failure"))?;
-    let mut message = format!("the test suite `{}` failed outside its tests", excerpt(suite, 100));
-    let said = failure.get("message").unwrap_or_else(|| failure.text()).trim();
-    message.extend(said.lines().next().map(|line| format!(": {}", excerpt(line, 100))));
-    let help = "its tests count as they are listed; leave the report out if that spoils them";
-    Some(failure.place(Diagnostic::warning(message).with_help(help)))
-}
-
-fn outcome(case: Element, is_by_scentree: bool) -> Option<Outcome> {
-    let child = |tags: &[&str]| {
-        case.children().find(|child| tags.iter().any(|tag| tag.eq_ignore_ascii_case(child.tag())))
-    };
-    let says = |words: &[&str]| {
-        let mut said = ["status", "result"].into_iter().filter_map(|key| case.get(key));
-        said.any(|said| words.iter().any(|word| word.eq_ignore_ascii_case(said)))
-    };
-    if let Some(failure) = child(&["failure", "error"]) {
-        return match failure.get("type").filter(|_| is_by_scentree) {
-            Some("not run") => None,
-            Some("flaky") => Some(Outcome::Flaky),
-            _ => Some(Outcome::Failed),
-        };
-    }
-    let is_skipped = child(&["skipped"]).is_some()
-        || says(&["skipped", "notrun", "disabled", "untested", "suppressed", "pending", "ignored"]);
-    let is_flaky = child(&["flakyFailure", "flakyError", "rerunFailure", "rerunError"]).is_some()
-        || case.get("flaky").is_some_and(|flag| flag.eq_ignore_ascii_case("true"))
-        || says(&["flaky"]);
-    match () {
-        () if says(&["fail", "failed", "failure", "error", "undefined"]) => Some(Outcome::Failed),
-        () if is_flaky => Some(Outcome::Flaky),
-        () if is_skipped => None,
-        () => Some(Outcome::Passed),
-    }
-}
-
-fn properties(case: Element) -> Vec<(String, String)> {
-    let lists = case.children().filter(|child| child.tag() == "properties");
-    let read = |property: Element| {
-        let value = property.get("value").unwrap_or_else(|| property.text());
-        Some((property.get("name")?.to_owned(), value.to_owned()))
-    };
-    lists.flat_map(Element::children).filter_map(read).collect()
 }
 
 /// Removes the properties of this name, and returns their values.

@@ -12,6 +12,7 @@ use crate::base::diagnostic::Diagnostic;
 use crate::base::format::VERSION;
 use crate::base::overwrite::Own;
 use crate::base::text::read_text;
+use crate::base::xml;
 use crate::evidence::{Repeats, StepResult, Verdict};
 use crate::interop::junit::carried;
 use crate::run::Finished;
@@ -56,9 +57,9 @@ pub(crate) fn junit(name: &str, run: &Finished) -> Result<String, Diagnostic> {
     suite.set_time(suite.test_cases.iter().filter_map(|test| test.time).sum());
     let mut report = Report::new(WRITER);
     report.add_test_suite(suite);
-    report
-        .to_string()
-        .map_err(|error| Diagnostic::error(format!("cannot write JUnit XML: {error}")))
+    let unwritable = |error| Diagnostic::error(format!("cannot write JUnit XML: {error}"));
+    // quick-junit drops control characters, but lets U+FFFE and U+FFFF through.
+    Ok(report.to_string().map_err(unwritable)?.replace(xml::is_forbidden, "\u{fffd}"))
 }
 
 /// The step at which each execution went wrong.

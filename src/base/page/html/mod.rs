@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use minijinja::value::{Serde, Value};
 use minijinja::{Environment, context};
 
-use super::terminal::printable;
+use super::printable;
 use super::{Block, spans};
 use crate::base::table::{Cell, percent};
 
