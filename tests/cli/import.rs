@@ -40,7 +40,7 @@ const CASES: &str = r#"<?xml version="1.0" encoding="ISO-8859-1"?>
 <RatedTestCase><Findings><Finding Question="marks" Answer="a#####b"/><Finding Question="wet" Answer="-?-"/></Findings><Solutions><Solution Name="s" Rating="Suggested"/></Solutions></RatedTestCase>
 </SequentialTestCase></SequentialTestCaseRepository>"#;
 
-fn zipped(files: &[(&str, &str)]) -> Vec<u8> {
+pub fn zipped(files: &[(&str, &str)]) -> Vec<u8> {
     let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
     for (name, text) in files {
         zip.start_file(*name, SimpleFileOptions::default()).unwrap();
@@ -85,7 +85,7 @@ fn a_knowledge_base_and_its_suite_agree_before_and_after_import() {
 fn what_is_not_supported_is_refused_by_name_and_place() {
     let none = ("kb/xcl.xml", "<KnowledgeBase type='xcl'><KnowledgeSlices/></KnowledgeBase>");
     let rules = |old, new| folder(BASIC, &RULES.replace(old, new), none);
-    let models = ("kb/xcl.xml", "<KnowledgeBase type='xcl'><XCLModel SID='s'/></KnowledgeBase>");
+    let flows = ("kb/flows.xml", "<KnowledgeBase type='diaflux'><Flow name='f'/></KnowledgeBase>");
     folder(BASIC, RULES, none).run("check kb.d3web").exits(0);
     for (folder, message) in [
         (
@@ -93,11 +93,11 @@ fn what_is_not_supported_is_refused_by_name_and_place() {
             "condition `regexp` is not supported\n  --> kb.d3web/kb/heuristic-rules.xml:7:1",
         ),
         (rules("ActionHeuristicPS", "ActionContraIndication"), "action `ActionContraIndication`"),
-        (rules("Exception>", "Context>"), "element `Context`"),
-        (rules("\"/\"", "\"max\""), "formula `max`"),
+        (rules("Exception>", "Comment>"), "element `Comment`"),
+        (rules("\"/\"", "\"YearDiff\""), "formula `YearDiff`"),
         (rules("value=\"b\"", "value=\"c\""), "`marks` has no value `c`"),
-        (folder(&BASIC.replace("YN", "Date"), RULES, none), "type of question `Date`"),
-        (folder(BASIC, RULES, models), "kind of knowledge `xcl`"),
+        (folder(&BASIC.replace("YN", "Image"), RULES, none), "type of question `Image`"),
+        (folder(BASIC, RULES, flows), "kind of knowledge `diaflux`"),
         (folder(BASIC, RULES, ("kb/net.bin", "")), "kb/net.bin"),
     ] {
         folder.run("import kb.d3web -o rules.yaml").exits(2).says(message);

@@ -8,6 +8,7 @@ mod boundary;
 mod check;
 mod checks;
 mod choosing;
+mod d3web;
 mod draw;
 mod examples;
 mod explore;

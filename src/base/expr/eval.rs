@@ -27,6 +27,11 @@ pub(crate) trait Scope {
         let value = self.value(variable);
         (value != Value::Missing).then_some(value == Value::Text(text))
     }
+
+    /// Whether a division by 0 gives an infinity, or no number, rather than no value.
+    fn allows_infinity(&self) -> bool {
+        false
+    }
 }
 
 impl Expr<u32> {
@@ -45,7 +50,8 @@ impl Expr<u32> {
     pub fn value(&self, scope: &impl Scope) -> Value {
         let truth = |truth: Option<bool>| truth.map_or(Value::Missing, Value::Bool);
         let finite = |number: Option<f64>| {
-            number.filter(|number| number.is_finite()).map_or(Value::Missing, Value::Number)
+            let is_allowed = |number: &f64| number.is_finite() || scope.allows_infinity();
+            number.filter(is_allowed).map_or(Value::Missing, Value::Number)
         };
         match self {
             Self::Bool(value) => Value::Bool(*value),
@@ -58,6 +64,9 @@ impl Expr<u32> {
             },
             Self::Answered(variable) => Value::Bool(scope.value(*variable) != Value::Missing),
             Self::Is(variable, text) => truth(scope.is(*variable, *text)),
+            Self::Matches(..) => Value::Missing,
+            Self::Unknown => Value::Unknown,
+            Self::Between(counts, parts) => truth(between(*counts, parts, scope)),
             Self::Not(inner) => truth(inner.truth(scope).map(|holds| !holds)),
             Self::Negate(inner) => finite(inner.number(scope).map(|number| -number)),
             Self::All(parts) => truth(decided_by(false, parts, scope)),
@@ -69,6 +78,18 @@ impl Expr<u32> {
                 let numbers = sides[0].number(scope).zip(sides[1].number(scope));
                 finite(numbers.map(|(left, right)| operation.apply(left, right)))
             }
+        }
+    }
+
+    /// For a condition that is undecided: whether it lacks an answer, and not only because a
+    /// variable is `unknown`.
+    fn awaits_answer(&self, scope: &impl Scope) -> bool {
+        let awaits = |part: &Self| part.truth(scope).is_none() && part.awaits_answer(scope);
+        match self {
+            Self::Not(part) => part.awaits_answer(scope),
+            Self::All(parts) | Self::Any(parts) => parts.iter().any(awaits),
+            Self::Between(..) => true,
+            _ => self.variables().iter().any(|&it| scope.value(it) == Value::Missing),
         }
     }
 
@@ -92,6 +113,21 @@ fn decided_by(decisive: bool, parts: &[Expr<u32>], scope: &impl Scope) -> Option
         }
     }
     whole
+}
+
+/// As d3web's `CondMofN`: enough parts that hold settle it, even if further ones may come to hold.
+fn between([min, max]: [u32; 2], parts: &[Expr<u32>], scope: &impl Scope) -> Option<bool> {
+    let (mut holding, mut is_waiting) = (0, false);
+    for part in parts {
+        match part.truth(scope) {
+            Some(holds) => holding += usize::from(holds),
+            None => is_waiting = is_waiting || part.awaits_answer(scope),
+        }
+    }
+    if holding < min as usize && is_waiting {
+        return None;
+    }
+    Some((min as usize..=max as usize).contains(&holding))
 }
 
 impl Comparison {
@@ -119,6 +155,9 @@ impl Arithmetic {
             Self::Multiply => left * right,
             Self::Divide => left / right,
             Self::Remainder => left % right,
+            Self::Min | Self::Max if left.is_nan() || right.is_nan() => f64::NAN,
+            Self::Min => left.min(right),
+            Self::Max => left.max(right),
         }
     }
 }

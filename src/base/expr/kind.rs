@@ -85,6 +85,11 @@ impl<'a> Kinds<'a> {
             Expr::Not(part) => (std::slice::from_ref(&**part), Some(Kind::Truth)),
             Expr::Negate(part) => (std::slice::from_ref(&**part), Some(Kind::Number)),
             Expr::All(parts) | Expr::Any(parts) => (&parts[..], Some(Kind::Truth)),
+            Expr::Between(_, parts) => (&parts[..], Some(Kind::Truth)),
+            Expr::Matches(..) => {
+                let error = Diagnostic::error("`matches` is for rule bases");
+                return Err(error.with_help("compare the variable with `==` or `in`"));
+            }
             Expr::Compare(Comparison::Equal | Comparison::Unequal, sides) => {
                 (&sides[..], self.kind(&sides[0]))
             }

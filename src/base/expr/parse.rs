@@ -105,14 +105,29 @@ impl Parser<'_> {
     }
 
     fn call(&mut self, function: &str, rest: &str) -> Parsed {
-        const HELP: &str = "the functions are `known(name)` and `answered(name)`";
-        let call = match (function.to_lowercase().as_str(), self.tokens.pop()) {
-            ("known", Some((Token::Name(name), _))) => Expr::Known(name),
-            ("answered", Some((Token::Name(name), _))) => Expr::Answered(name),
-            _ => return Err(unexpected(rest, HELP)),
-        };
+        const HELP: &str = "the functions are `known(name)`, `answered(name)`, `min(a, b)`, \
+            `max(a, b)`, `matches(name, \"pattern\")` and `between(least, most, conditions…)`";
+        let mut arguments = vec![self.nested(Self::any)?];
+        while self.take(",") {
+            arguments.push(self.nested(Self::any)?);
+        }
         self.expect(")")?;
-        Ok(call)
+        let is_count = |number: &f64| f64::from(*number as u32) == *number;
+        Ok(match (function.to_lowercase().as_str(), &arguments[..]) {
+            ("known", [Expr::Name(name)]) => Expr::Known(name.clone()),
+            ("answered", [Expr::Name(name)]) => Expr::Answered(name.clone()),
+            ("min", [a, b]) => Expr::calculate(a.clone(), Arithmetic::Min, b.clone()),
+            ("max", [a, b]) => Expr::calculate(a.clone(), Arithmetic::Max, b.clone()),
+            ("matches", [Expr::Name(name), Expr::Text(pattern)]) => {
+                Expr::Matches(name.clone(), pattern.clone())
+            }
+            ("between", [Expr::Number(min), Expr::Number(max), parts @ ..])
+                if is_count(min) && is_count(max) =>
+            {
+                Expr::Between([*min as u32, *max as u32], parts.into())
+            }
+            _ => return Err(unexpected(rest, HELP)),
+        })
     }
 
     fn joined(

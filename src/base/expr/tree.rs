@@ -18,10 +18,16 @@ pub(crate) enum Expr<N = String> {
     /// `name == "text"`. Most conditions have this form, so it has a variant that needs no
     /// allocation.
     Is(N, N),
+    /// Whether the whole of a variable's text fits a regular expression. Binding makes it an `Is`.
+    Matches(N, N),
+    /// The value that stands for "I do not know". Only binding makes it.
+    Unknown,
     Not(Box<Self>),
     Negate(Box<Self>),
     All(Vec<Self>),
     Any(Vec<Self>),
+    /// Whether at least so many of the conditions hold, and at most so many.
+    Between([u32; 2], Box<[Self]>),
     Compare(Comparison, Box<[Self; 2]>),
     Calculate(Arithmetic, Box<[Self; 2]>),
 }
@@ -55,6 +61,8 @@ pub(crate) enum Arithmetic {
     Divide,
     /// It has the sign of the dividend, as in JavaScript.
     Remainder,
+    Min,
+    Max,
 }
 
 impl Arithmetic {
@@ -82,6 +90,7 @@ impl<N> Expr<N> {
         let parts = match self {
             Self::Not(part) | Self::Negate(part) => std::slice::from_ref(&**part),
             Self::All(parts) | Self::Any(parts) => parts,
+            Self::Between(_, parts) => &parts[..],
             Self::Compare(_, parts) | Self::Calculate(_, parts) => &parts[..],
             _ => &[],
         };
@@ -91,9 +100,11 @@ impl<N> Expr<N> {
     /// The variable that this node itself reads.
     pub fn variable(&self) -> Option<&N> {
         match self {
-            Self::Name(name) | Self::Known(name) | Self::Answered(name) | Self::Is(name, _) => {
-                Some(name)
-            }
+            Self::Name(name)
+            | Self::Known(name)
+            | Self::Answered(name)
+            | Self::Is(name, _)
+            | Self::Matches(name, _) => Some(name),
             _ => None,
         }
     }
@@ -106,6 +117,7 @@ impl<N> Expr<N> {
             Self::Not(_) => 2,
             Self::Compare(..) | Self::Is(..) => 3,
             Self::Calculate(Arithmetic::Add | Arithmetic::Subtract, _) => 4,
+            Self::Calculate(Arithmetic::Min | Arithmetic::Max, _) => 6,
             Self::Calculate(..) => 5,
             _ => 6,
         }
@@ -131,6 +143,17 @@ impl Display for Expr {
             Self::Known(name) => write!(f, "known({})", written_name(name)),
             Self::Answered(name) => write!(f, "answered({})", written_name(name)),
             Self::Is(name, text) => write!(f, "{} == {}", written_name(name), quoted(text, '"')),
+            Self::Matches(name, pattern) => {
+                write!(f, "matches({}, {})", written_name(name), quoted(pattern, '"'))
+            }
+            Self::Unknown => f.write_str("unknown"),
+            Self::Between([min, max], parts) => {
+                write!(f, "between({min}, {max}")?;
+                parts.iter().try_for_each(|part| write!(f, ", {part}"))?;
+                f.write_str(")")
+            }
+            Self::Calculate(Arithmetic::Min, sides) => write!(f, "min({}, {})", sides[0], sides[1]),
+            Self::Calculate(Arithmetic::Max, sides) => write!(f, "max({}, {})", sides[0], sides[1]),
             Self::Not(inner) => write!(f, "not {}", part(inner, 4)),
             Self::Negate(inner) => write!(f, "-{}", part(inner, precedence)),
             Self::All(parts) => f.write_str(&joined(parts, " and ")),

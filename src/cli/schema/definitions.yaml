@@ -303,13 +303,14 @@ review:
         required: [decision, content]
         shape: {decision: {enum: [accepted, rejected]}, content: {$ref: hash}, by: {$ref: text}, note: {$ref: text}}
 
-input_type: {enum: [one-choice, multiple-choice, numeric, yes/no]}
+input_type: {enum: [one-choice, multiple-choice, numeric, yes/no, text, date]}
 rules:
   required: [inputs, rules]
   shape:
     version: {$ref: version}
     name: {$ref: text}
     description: {$ref: text}
+    dialect: {enum: [d3web], description: Gives the rules the meaning that they have in d3web}
     inputs:
       type: object
       additionalProperties:
@@ -320,7 +321,12 @@ rules:
     solutions:
       anyOf:
         - {$ref: texts}
-        - {type: object, additionalProperties: {shape: {apriori: {$ref: number}, description: {$ref: text}}}}
+        - type: object
+          additionalProperties:
+            shape:
+              apriori: {$ref: number}
+              covering: {shape: {established: {$ref: number}, suggested: {$ref: number}, support: {$ref: number}}}
+              description: {$ref: text}
     groups: {type: object, additionalProperties: {$ref: texts}}
     ask: {$ref: texts, description: The first questions}
     rules:
@@ -334,6 +340,8 @@ rules:
           unless: {$ref: condition}
           score: {type: object, additionalProperties: {$ref: number}, description: "Points by solution: a number, P1 to P7 or N1 to N7"}
           rate: {type: object, additionalProperties: {enum: [established, suggested, unclear, excluded]}}
+          explains: {type: object, additionalProperties: {$ref: number}, description: "Set-covering: the condition's weight by solution"}
+          requires: {type: object, additionalProperties: {$ref: number}, description: "As `explains`, but the solution is only established while the condition holds"}
           set: {type: object, additionalProperties: {$ref: texts}, description: A value or a formula by input}
           ask: {$ref: texts}
 

@@ -1,12 +1,15 @@
-//! A knowledge base: one file of terminology, and any number of rules.
+//! A knowledge base: one file of terminology, its settings, and any number of rules and models.
 
-use super::{rules, terminology};
+use super::{covering, rules, settings, terminology};
 use crate::base::diagnostic::Error;
 use crate::base::xml::{Element, Errors};
 use crate::run::rules::{Builder, RuleBase};
 
 pub(super) fn read(roots: &[Element], name: Option<String>) -> Result<RuleBase, Error> {
     let (mut builder, errors) = (Builder::default(), Errors::default());
+    builder.follow_d3web();
+    let (settings, roots): (Vec<Element>, Vec<Element>) =
+        roots.iter().partition(|root| root.tag() == "settings");
     let (basic, others): (Vec<Element>, Vec<Element>) =
         roots.iter().partition(|root| root.get("type") == Some("basic"));
     let [basic] = basic[..] else {
@@ -14,6 +17,10 @@ pub(super) fn read(roots: &[Element], name: Option<String>) -> Result<RuleBase, 
         return Err(error.with_help("give the whole `.d3web` archive").into());
     };
     let slices = terminology::read(basic, &mut builder, &errors);
+    let holds_models = |file: &Element| file.descendants().any(|it| it.tag() == covering::MODEL);
+    let (models, others): (Vec<_>, Vec<_>) = others.into_iter().partition(holds_models);
+    let thresholds =
+        settings.first().and_then(|&it| errors.attempt(|| settings::read(it, !models.is_empty())));
     errors.check()?;
     for holder in slices.into_iter().chain(others) {
         let holds_rules = holder.tag() == "KnowledgeSlices"
@@ -26,6 +33,9 @@ pub(super) fn read(roots: &[Element], name: Option<String>) -> Result<RuleBase, 
             let kind = holder.get("type").unwrap_or(holder.tag());
             errors.attempt::<()>(|| Err(holder.unsupported("kind of knowledge", kind)));
         }
+    }
+    for file in models {
+        covering::read(file, thresholds.unwrap_or_default(), &mut builder, &errors);
     }
     errors.check()?;
     Ok(builder.finish(name))

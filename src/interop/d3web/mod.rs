@@ -1,8 +1,10 @@
 //! The knowledge bases and test suites of d3web, as XML or zipped.
 
 mod conditions;
+mod covering;
 mod knowledge;
 mod rules;
+mod settings;
 mod suite;
 mod terminology;
 
@@ -16,6 +18,8 @@ use crate::base::{archive, files};
 use crate::model::IMPORT_FIRST;
 use crate::run::rules::RuleBase;
 use crate::suite::Suite;
+
+const CHOICE_SEPARATOR: &str = "#####";
 
 pub(crate) enum Content {
     Rules(Box<RuleBase>),
@@ -41,7 +45,7 @@ pub(crate) fn load(path: &Path) -> Result<Content, Error> {
     }
     let texts = entries.into_iter().map(Text::decode).collect::<Result<Vec<_>, _>>()?;
     let files = texts.iter().map(Text::parse).collect::<Result<Vec<_>, _>>()?;
-    let roots: Vec<_> = files.iter().map(|file| file.root()).collect();
+    let mut roots: Vec<_> = files.iter().map(|file| file.root()).collect();
     if roots.iter().any(|root| root.tag() == "KnowledgeBase") {
         let name = path.file_stem().map(|stem| stem.to_string_lossy().into_owned());
         return Ok(Content::Rules(knowledge::read(&roots, name)?.into()));
@@ -55,15 +59,16 @@ pub(crate) fn load(path: &Path) -> Result<Content, Error> {
         let help = "their XML starts with `KnowledgeBase` or `SeqTestCaseRepository`";
         return Err(error.in_file(path.display()).with_help(help).into());
     }
+    roots.retain(|root| root.tag() != "settings");
     Ok(Content::Suite(suite::read(&roots)?))
 }
 
-/// Settings, media, text bundles and other files that do not change what is derived.
+/// Media, text bundles and other files that do not change what is derived.
 fn is_ignored(entry: &str) -> bool {
     let (folders, name) = entry.rsplit_once('/').unwrap_or(("", entry));
     let is_in = |names: &[&str]| folders.split('/').any(|folder| names.contains(&folder));
     is_in(&["meta-inf", "multimedia", "exports", "resources"])
-        || ["settings.xml", "mminfo.xml"].contains(&name)
+        || name == "mminfo.xml"
         || name.starts_with('.')
         || name.ends_with(".properties")
         || !name.ends_with(".xml") && !is_in(&["kb"])

@@ -1,5 +1,7 @@
 //! Heuristic, abstraction and strategic rules.
 
+use jiff::Timestamp;
+
 use super::conditions::{condition, formula};
 use crate::base::expr::Expr;
 use crate::base::xml::{Element, Read};
@@ -13,10 +15,15 @@ pub(super) fn read(slice: Element, builder: &mut Builder) -> Read<()> {
         }
         (tag, kind, _) => return Err(slice.unsupported("kind of knowledge", kind.unwrap_or(tag))),
     }
-    let [action, when, exception] = slice.parts(["Action", "Condition", "Exception"])?;
+    let [action, when, context, exception] =
+        slice.parts(["Action", "Condition", "Context", "Exception"])?;
+    let when = slice.needs(when, "Condition")?;
     let rule = Rule {
         actions: actions(slice.needs(action, "Action")?)?,
-        condition: condition(slice.needs(when, "Condition")?, 0)?,
+        condition: match context {
+            Some(it) => Expr::All(vec![condition(when, 1)?, condition(it.sole_child()?, 1)?]),
+            None => condition(when, 0)?,
+        },
         exception: exception.map(|exception| condition(exception.sole_child()?, 0)).transpose()?,
     };
     builder.rule(slice.get("ID"), rule).map_err(|error| slice.place(error))
@@ -32,13 +39,14 @@ fn actions(action: Element) -> Read<Vec<Action>> {
             let points = Points::named(score).ok_or_else(|| action.unsupported("score", score))?;
             vec![Action::Score(name(solution, "Diagnosis")?, points)]
         }
-        "ActionSetValue" => {
-            let [question, values] = action.parts(["Question", "Values"])?;
-            let set = |element| Ok(Action::Set(name(question, "Question")?, value(element)?));
-            let values = action.needs(values, "Values")?.only(&["Value"])?;
-            values.into_iter().map(set).collect::<Read<_>>()?
+        "ActionSetValue" | "ActionAddValue" => {
+            let [question, list] = action.parts(["Question", "Values"])?;
+            let (question, list) = (name(question, "Question")?, action.needs(list, "Values")?);
+            let values =
+                list.only(&["Value"])?.into_iter().map(values).collect::<Read<Vec<_>>>()?;
+            values.into_iter().flatten().map(|it| Action::Set(question.clone(), it)).collect()
         }
-        "ActionIndication" => {
+        "ActionIndication" | "ActionNextQASet" => {
             let [targets] = action.parts(["TargetQASets"])?;
             let targets = action.needs(targets, "TargetQASets")?.only(&["QASet"])?;
             let ask = |target| name(Some(target), "QASet").map(Action::Ask);
@@ -49,10 +57,20 @@ fn actions(action: Element) -> Read<Vec<Action>> {
     if actions.is_empty() { Err(action.error("this action does nothing")) } else { Ok(actions) }
 }
 
-fn value(value: Element) -> Read<Expr> {
-    match value.attribute("type")? {
-        "answer" => Ok(Expr::Text(value.attribute("name")?.into())),
-        "evaluatable" => formula(value.sole_child()?, 0),
-        other => Err(value.unsupported("type of value", other)),
-    }
+fn values(value: Element) -> Read<Vec<Expr>> {
+    let name = |element: Element| element.attribute("name").map(|it| Expr::Text(it.into()));
+    let one = match value.attribute("type")?.to_ascii_lowercase().as_str() {
+        "mcanswer" => return value.only(&["choice"])?.into_iter().map(name).collect(),
+        "answer" | "answerchoice" | "text" => name(value)?,
+        "num" => Expr::Number(value.number(value.attribute("name")?)?),
+        "date" => {
+            let milliseconds = value.attribute("name")?.parse().ok();
+            let date = milliseconds.and_then(|it| Timestamp::from_millisecond(it).ok());
+            let date = date.ok_or_else(|| value.error("this date is no count of milliseconds"))?;
+            Expr::Text(date.to_string())
+        }
+        "evaluatable" => formula(value.sole_child()?, 0)?,
+        _ => return Err(value.unsupported("type of value", value.attribute("type")?)),
+    };
+    Ok(vec![one])
 }

@@ -2,6 +2,7 @@
 
 use serde_json::Value;
 
+use super::CHOICE_SEPARATOR;
 use crate::base::diagnostic::Error;
 use crate::base::xml::{Element, Errors, Read};
 use crate::suite::script::{Rating, Solutions, State};
@@ -65,7 +66,9 @@ fn answer(text: &str) -> Value {
     let listed = text.strip_prefix('[').and_then(|text| text.strip_suffix(']'));
     match listed {
         _ if text == "-?-" => Value::Null,
-        _ if text.contains("#####") => text.split("#####").map(str::trim).collect(),
+        _ if text.contains(CHOICE_SEPARATOR) => {
+            text.split(CHOICE_SEPARATOR).map(str::trim).collect()
+        }
         Some(list) => list.split(',').map(str::trim).filter(|value| !value.is_empty()).collect(),
         None => text.into(),
     }

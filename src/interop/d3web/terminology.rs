@@ -34,6 +34,10 @@ pub(super) fn read<'x>(
     for set in each(sets) {
         errors.attempt(|| {
             let declared = match set.tag() {
+                // A text that is shown, and takes no answer.
+                "Question" if set.get("type") == Some("Info") => {
+                    builder.group(set.attribute("name")?, Vec::new())
+                }
                 "Question" => builder.input(set.attribute("name")?, question(set)?),
                 "QContainer" => builder.group(set.attribute("name")?, members(set, &unasked)?),
                 _ => return Err(set.unsupported_tag()),
@@ -66,7 +70,8 @@ fn property<'x>(owner: Element<'x>, name: &str) -> Option<Element<'x>> {
 
 /// A question's own children are asked only when a rule indicates them, so they are not read.
 fn question(question: Element) -> Read<Input> {
-    let [answers, ..] = question.parts(["Answers", "Children", "infoStore"])?;
+    let [answers, ..] =
+        question.parts(["Answers", "Children", "infoStore", "Intervals", "Costs"])?;
     if let Some((name, entry)) =
         REFUSED_PROPERTIES.iter().find_map(|name| Some((name, property(question, name)?)))
     {
@@ -85,6 +90,8 @@ fn question(question: Element) -> Read<Input> {
         "OC" | "YN" => InputType::OneChoice,
         "MC" => InputType::MultipleChoice,
         "Num" => InputType::Numeric,
+        "Text" => InputType::Text,
+        "Date" => InputType::Date,
         other => return Err(question.unsupported("type of question", other)),
     };
     let range = property(question, "range").and_then(|entry| entry.children().next());

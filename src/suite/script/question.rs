@@ -8,15 +8,19 @@ pub(crate) enum InputType {
     MultipleChoice,
     Numeric,
     YesNo,
+    Text,
+    Date,
 }
 
 impl InputType {
     /// The usual names come first, in the order of the variants.
-    pub const NAMES: [(&str, Self); 11] = [
+    pub const NAMES: [(&str, Self); 13] = [
         ("one-choice", Self::OneChoice),
         ("multiple-choice", Self::MultipleChoice),
         ("numeric", Self::Numeric),
         ("yes/no", Self::YesNo),
+        ("text", Self::Text),
+        ("date", Self::Date),
         ("choice", Self::OneChoice),
         ("multiple", Self::MultipleChoice),
         ("number", Self::Numeric),
@@ -35,7 +39,7 @@ impl InputType {
 pub(crate) struct Question {
     /// Empty if the system gave none.
     pub name: String,
-    /// `None` for a type that scentree does not know, such as free text.
+    /// `None` for a type that scentree does not know.
     pub kind: Option<InputType>,
     pub values: Vec<Value>,
     pub min: Option<f64>,

@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
+use super::covering::{Covering, Thresholds};
 use super::source::{Input, Rule};
+use super::texts::Texts;
 use crate::base::diagnostic::{Diagnostic, counted, did_you_mean, some_of};
 use crate::base::ordered::IndexMap;
 use crate::suite::script::{InputType, State};
@@ -14,9 +16,16 @@ pub(super) type Named<T> = IndexMap<Arc<str>, T>;
 #[derive(Debug, Default)]
 pub(crate) struct RuleBase {
     pub name: Option<String>,
+    /// Whether rules mean what they do in d3web, where that differs.
+    pub(super) follows_d3web: bool,
     pub(super) inputs: Named<Input>,
     /// The a-priori value of each solution. They are sorted by name, as in a reply.
     pub(super) solutions: Named<f64>,
+    /// By solution, where they are not the usual ones.
+    pub(super) thresholds: Named<Thresholds>,
+    /// By the variable of their solution.
+    pub(super) coverings: IndexMap<u32, Covering>,
+    pub(super) texts: Texts,
     pub(super) groups: Named<Vec<String>>,
     /// The questions and groups that the interview starts with, as written.
     pub(super) opening: Vec<String>,
@@ -64,6 +73,17 @@ impl RuleBase {
         let found =
             self.solutions.get_index_of(name).map(|index| (self.inputs.len() + index) as u32);
         found.ok_or_else(|| undeclared("solution", name, self.solutions.keys()))
+    }
+
+    /// The bound of an input's range that a number misses. d3web's kernel enforces none.
+    pub(super) fn missed_bound(&self, input: u32, number: f64, tolerance: f64) -> Option<String> {
+        self.inputs[input as usize].missed_bound(number, tolerance).filter(|_| !self.follows_d3web)
+    }
+
+    /// A choice may declare a value called `unknown`, and then that value is meant.
+    pub(super) fn means_unknown(&self, input: u32, text: &str) -> bool {
+        let (text, values) = (text.trim(), &self.inputs[input as usize].values);
+        text.eq_ignore_ascii_case("unknown") && values.iter().all(|value| value != text)
     }
 
     pub(super) fn is_variable(&self, name: &str) -> bool {

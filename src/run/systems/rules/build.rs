@@ -5,6 +5,7 @@
 use foldhash::HashSet;
 
 use super::base::{RuleBase, undeclared};
+use super::covering::Thresholds;
 use super::source::{Action, Input, Rule};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::expr::Expr;
@@ -19,6 +20,20 @@ pub(crate) struct Builder {
 }
 
 impl Builder {
+    /// Gives rules the meaning that they have in d3web. This must come before the first rule.
+    pub fn follow_d3web(&mut self) {
+        self.base.follows_d3web = true;
+    }
+
+    /// For a solution that is declared.
+    pub fn thresholds(&mut self, solution: &str, thresholds: Thresholds) -> Checked {
+        self.base.solution(solution)?;
+        if thresholds != Thresholds::default() {
+            self.base.thresholds.insert(solution.into(), thresholds);
+        }
+        Ok(())
+    }
+
     /// A faulty input is declared all the same, so that its rules are not reported too.
     pub fn input(&mut self, name: &str, input: Input) -> Checked {
         let checked = check_input(name, &input);
@@ -73,18 +88,19 @@ impl Builder {
         Ok(())
     }
 
-    pub fn condition(&self, condition: &Expr) -> Checked<Expr<u32>> {
+    pub fn condition(&mut self, condition: &Expr) -> Checked<Expr<u32>> {
         self.base.condition(condition)
     }
 
-    pub fn action(&self, action: &Action) -> Checked<Vec<Action<u32>>> {
-        let base = &self.base;
+    pub fn action(&mut self, action: &Action) -> Checked<Vec<Action<u32>>> {
+        let base = &mut self.base;
         Ok(match action {
             Action::Score(name, points) => vec![Action::Score(base.solution(name)?, *points)],
             Action::Rate(name, state) => vec![Action::Rate(base.solution(name)?, *state)],
+            Action::Cover(name, relation) => vec![Action::Cover(base.solution(name)?, *relation)],
             Action::Set(name, value) => {
                 let input = base.input(name)?;
-                let value = base.value_for(input, value)?;
+                let value = base.assigned(input, value)?;
                 self.check_constant(input, &value)?;
                 vec![Action::Set(input, value)]
             }
@@ -124,6 +140,15 @@ impl Builder {
                     readers.push(index);
                 }
             });
+            for action in &rule.actions {
+                if let Action::Cover(solution, relation) = *action {
+                    base.coverings.entry(solution).or_default().relations.push((index, relation));
+                }
+            }
+        }
+        for (name, &thresholds) in &base.thresholds {
+            let covering = base.solution(name).ok().and_then(|it| base.coverings.get_mut(&it));
+            covering.into_iter().for_each(|covering| covering.thresholds = thresholds);
         }
         if !self.has_opening {
             let actions = base.rules.iter().flat_map(|rule| &rule.actions);
@@ -146,7 +171,7 @@ impl Builder {
             },
             _ => return Ok(()),
         };
-        let Some(bound) = self.base.inputs[input as usize].missed_bound(number, 0.0) else {
+        let Some(bound) = self.base.missed_bound(input, number, 0.0) else {
             return Ok(());
         };
         let message = format!("`{}` takes {bound}, not {number}", self.base.name_of(input));

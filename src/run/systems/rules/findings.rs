@@ -3,6 +3,7 @@
 use serde_json::Value as Json;
 
 use super::base::{RuleBase, yes_or_no};
+use super::date;
 use super::session::InputValue;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::expr::Value;
@@ -16,10 +17,8 @@ impl RuleBase {
     ) -> Result<Vec<(u32, InputValue)>, Diagnostic> {
         let answer = |(name, value): (&String, &Json)| {
             let input = self.input(name)?;
-            // A choice may declare a value called `unknown`, and then that value is meant.
-            let is_declared =
-                || self.inputs[input as usize].values.iter().any(|it| it == plainly(value).trim());
-            match is_unknown(value) && (value.is_null() || !is_declared()) {
+            match value.is_null() || value.as_str().is_some_and(|it| self.means_unknown(input, it))
+            {
                 true => Ok((input, Value::Unknown.into())),
                 false => Ok((input, self.parse_answer(input, value)?)),
             }
@@ -36,8 +35,7 @@ impl RuleBase {
             Json::Number(_) | Json::Bool(_) => self.choice(input, &value.to_string()),
             _ => Err(refuse("one of its values")),
         };
-        let declared = &self.inputs[input as usize];
-        Ok(match (declared.kind, value) {
+        Ok(match (self.type_of(input), value) {
             (InputType::MultipleChoice, Json::Array(values)) => {
                 InputValue::several(values.iter().map(choice).collect::<Result<Vec<_>, _>>()?)
             }
@@ -49,10 +47,16 @@ impl RuleBase {
             (InputType::YesNo, _) => {
                 Value::Bool(yes_or_no(&plainly(value)).ok_or_else(|| refuse("yes or no"))?).into()
             }
+            (InputType::Text, Json::Array(_) | Json::Object(_)) => return Err(refuse("a text")),
+            (InputType::Text, _) => InputValue::several(self.texts.fitted_by(&plainly(value))),
+            (InputType::Date, _) => {
+                let date = value.as_str().and_then(|text| date::parse(text, self.follows_d3web));
+                Value::Number(date.ok_or_else(|| refuse(date::FORMS))?).into()
+            }
             (InputType::Numeric, _) => {
                 let number = value.as_f64().or_else(|| number::float(value.as_str()?).ok());
                 let number = number.ok_or_else(|| refuse("a number"))?;
-                match declared.missed_bound(number, 0.0) {
+                match self.missed_bound(input, number, 0.0) {
                     Some(bound) => return Err(refuse(&bound)),
                     None => Value::Number(number).into(),
                 }

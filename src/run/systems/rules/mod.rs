@@ -6,6 +6,8 @@
 mod base;
 mod bind;
 mod build;
+mod covering;
+mod date;
 mod engine;
 mod findings;
 mod flaw;
@@ -18,10 +20,12 @@ mod source;
 mod survey;
 #[cfg(test)]
 mod tests;
+mod texts;
 mod write;
 
 pub(crate) use base::{RuleBase, yes_or_no};
 pub(crate) use build::Builder;
+pub(crate) use covering::{Relation, Thresholds};
 pub use engine::{RuleSystem, Rules};
 pub(crate) use findings::is_unknown;
 pub(crate) use flaw::{Flaw, Flaws};

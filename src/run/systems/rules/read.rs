@@ -2,6 +2,7 @@
 
 use super::base::RuleBase;
 use super::build::Builder;
+use super::covering::{Relation, Thresholds};
 use super::score::Points;
 use super::source::{Action, Input, Rule};
 use crate::base::diagnostic::Error;
@@ -23,9 +24,12 @@ fn read(file: Node) -> Option<RuleBase> {
         return file.refuse("this is not a rule base", "one has `inputs`, `solutions` and `rules`");
     }
     file.require_known_version()?;
-    fields!(file, OWNER => _version, name, description, inputs, solutions, groups, ask, rules);
+    fields!(file, OWNER => _version, name, description, dialect, inputs, solutions, groups, ask, rules);
     description.map(Node::text);
     let mut builder = Builder::default();
+    if dialect.and_then(|node| node.choice(&[("d3web", ())])).is_some() {
+        builder.follow_d3web();
+    }
     for (name, node) in file.require(inputs, OWNER, "inputs")?.entries() {
         read_input(node).and_then(|input| node.key().check(builder.input(name, input)));
     }
@@ -83,20 +87,38 @@ fn read_solutions(node: Node, builder: &mut Builder) {
         }
         return;
     }
+    let mut coverings = Vec::new();
     for (name, node) in node.entries() {
-        fields!(node, "a solution" => apriori, description);
+        fields!(node, "a solution" => apriori, covering, description);
+        coverings.extend(covering.map(|node| (name, node)));
         description.map(Node::text);
         // Reading a decimal bounds the value, so that no score overflows. The float keeps all its
         // digits.
         let apriori = apriori.and_then(|node| node.decimal().and(node.float()));
         node.key().check(builder.solution(name, apriori.unwrap_or(1.0)));
     }
+    for (name, node) in coverings {
+        fields!(node, "`covering`" => established, suggested, support);
+        let usual = Thresholds::default();
+        let read = |node: Option<Node>, usual| node.and_then(read_weight).unwrap_or(usual);
+        let thresholds = Thresholds {
+            established: read(established, usual.established),
+            suggested: read(suggested, usual.suggested),
+            support: read(support, usual.support),
+        };
+        node.check(builder.thresholds(name, thresholds));
+    }
+}
+
+/// Reading a decimal bounds the value. The float keeps all its digits.
+fn read_weight(node: Node) -> Option<f64> {
+    node.amount().and(node.float())
 }
 
 fn read_rule(node: Node, builder: &mut Builder) -> Option<()> {
     let errors = node.document().error_count();
     fields!(node, "a rule" =>
-        id, description, condition = "if", exception = "unless", score, rate, set, ask,
+        id, description, condition = "if", exception = "unless", score, rate, explains, requires, set, ask,
     );
     description.map(Node::text);
     let [condition, exception] = [node.require(condition, "a rule", "if"), exception].map(|node| {
@@ -104,14 +126,18 @@ fn read_rule(node: Node, builder: &mut Builder) -> Option<()> {
         node?.check(builder.condition(&expr)).and(Some(expr))
     });
     let mut actions = Vec::new();
-    let mut add = |place: Node, action: Option<Action>| {
-        actions.extend(action.filter(|action| place.check(builder.action(action)).is_some()));
-    };
+    let mut add = |place, action: Option<Action>| actions.extend(action.map(|it| (place, it)));
     for (name, node) in score.into_iter().flat_map(Node::entries) {
         add(node.key(), read_points(node).map(|points| Action::Score(name.into(), points)));
     }
     for (name, node) in rate.into_iter().flat_map(Node::entries) {
         add(node.key(), node.choice(&State::NAMES).map(|state| Action::Rate(name.into(), state)));
+    }
+    for (relations, is_required) in [(explains, false), (requires, true)] {
+        for (name, node) in relations.into_iter().flat_map(Node::entries) {
+            let relation = read_weight(node).map(|weight| Relation { weight, is_required });
+            add(node.key(), relation.map(|relation| Action::Cover(name.into(), relation)));
+        }
     }
     for (name, node) in set.into_iter().flat_map(Node::entries) {
         for (place, value) in read_values(name, node, builder) {
@@ -121,11 +147,15 @@ fn read_rule(node: Node, builder: &mut Builder) -> Option<()> {
     for node in ask.into_iter().flat_map(Node::one_or_more) {
         add(node, node.name().map(|name| Action::Ask(name.into())));
     }
+    let sound =
+        |(place, action): (Node, Action)| place.check(builder.action(&action)).and(Some(action));
+    let actions: Vec<_> = actions.into_iter().filter_map(sound).collect();
     if node.document().error_count() > errors {
         return None;
     }
     if actions.is_empty() {
-        return node.refuse("this rule does nothing", "add `score`, `rate`, `set` or `ask`");
+        return node
+            .refuse("this rule does nothing", "add `score`, `rate`, `explains`, `set` or `ask`");
     }
     let rule = Rule { condition: condition?, exception, actions };
     id.unwrap_or(node).check(builder.rule(id.and_then(Node::name), rule))
@@ -145,7 +175,7 @@ fn read_points(node: Node) -> Option<Points> {
     points.or_else(|| node.mismatch("a score", HELP))
 }
 
-/// The values that a rule sets `input` to: literal texts for a choice, and an expression for any
+/// The values that a rule sets `input` to: literal texts for a choice, a text or a date, and an expression for any
 /// other input.
 fn read_values<'d>(
     input: &str,
@@ -155,8 +185,8 @@ fn read_values<'d>(
     let text = |node: Node<'d>| (node, node.name().map(|name| Expr::Text(name.into())));
     match node.key().check(builder.type_of(input)) {
         Some(InputType::MultipleChoice) if node.is_list() => node.items().map(text).collect(),
-        Some(InputType::OneChoice | InputType::MultipleChoice) => vec![text(node)],
         Some(InputType::Numeric | InputType::YesNo) => vec![(node, read_expr(node))],
+        Some(_) => vec![text(node)],
         None => Vec::new(),
     }
 }

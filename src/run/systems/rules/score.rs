@@ -94,8 +94,9 @@ impl Tally {
     }
 
     /// A rule that excludes the solution decides alone, and leaves no score. Otherwise the state is
-    /// the higher of what rules rate outright and what the score gives.
-    pub fn rating(&self, apriori: f64) -> (State, Option<f64>) {
+    /// the higher of what rules rate outright and what the score gives, except that in d3web a
+    /// score that excludes decides too.
+    pub fn rating(&self, apriori: f64, follows_d3web: bool) -> (State, Option<f64>) {
         let given = |state: &State| self.ratings[*state as usize] > 0;
         if given(&State::Excluded) {
             return (State::Excluded, None);
@@ -103,7 +104,10 @@ impl Tally {
         let score =
             (self.scoring_rules > 0).then(|| with_apriori(self.millionths as f64 / UNIT, apriori));
         let rated = [State::Established, State::Suggested, State::Unclear].into_iter().find(given);
-        (rated.max(score.map(state_of)).unwrap_or(State::Unclear), score)
+        match score.map(state_of) {
+            Some(State::Excluded) if follows_d3web => (State::Excluded, score),
+            scored => (rated.max(scored).unwrap_or(State::Unclear), score),
+        }
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use super::covering::Relation;
 use super::score::Points;
 use crate::base::expr::Expr;
 use crate::suite::script::{InputType, State};
@@ -40,6 +41,8 @@ pub(crate) enum Action<N = String> {
     Score(N, Points),
     /// Derives a solution categorically.
     Rate(N, State),
+    /// Counts for a solution while the rule holds, and against it while its condition is false.
+    Cover(N, Relation),
     /// Gives an input a value, which d3web calls an abstraction.
     Set(N, Expr<N>),
     /// Asks a question, which d3web calls an indication. Before compiling, it may name a group.
@@ -62,6 +65,7 @@ impl<N> Action<N> {
     pub(super) fn target(&self) -> &N {
         let (Self::Score(target, _)
         | Self::Rate(target, _)
+        | Self::Cover(target, _)
         | Self::Set(target, _)
         | Self::Ask(target)) = self;
         target
@@ -84,6 +88,7 @@ impl fmt::Display for Action {
         match self {
             Self::Score(solution, points) => write!(f, "score {solution} {points}"),
             Self::Rate(solution, state) => write!(f, "rate {solution} {}", state.name()),
+            Self::Cover(solution, it) => write!(f, "{solution} {} it by {}", it.key(), it.weight),
             Self::Set(input, value) => write!(f, "set {input} to {value}"),
             Self::Ask(question) => write!(f, "ask {question}"),
         }

@@ -30,9 +30,9 @@ impl RuleBase {
             read.retain(|&variable| (variable as usize) < self.inputs.len());
             for action in &rule.actions {
                 match *action {
-                    Action::Score(solution, _) | Action::Rate(solution, _) => {
-                        derived.push(solution)
-                    }
+                    Action::Score(solution, _)
+                    | Action::Rate(solution, _)
+                    | Action::Cover(solution, _) => derived.push(solution),
                     Action::Set(input, _) => set.push(input),
                     Action::Ask(_) => indicates = true,
                 }
@@ -76,6 +76,7 @@ fn complexity(condition: &Expr<u32>) -> usize {
         Expr::Bool(_) => 0,
         Expr::Not(inner) => complexity(inner),
         Expr::All(parts) | Expr::Any(parts) => parts.iter().map(complexity).sum(),
+        Expr::Between(_, parts) => parts.iter().map(complexity).sum(),
         _ => 1,
     }
 }
@@ -86,6 +87,11 @@ fn depth(condition: &Expr<u32>, depths: &[u32]) -> u32 {
     match condition {
         Expr::Any(parts) => parts.iter().map(each).min().unwrap_or(0),
         Expr::All(parts) => parts.iter().map(each).max().unwrap_or(0),
+        Expr::Between([min, _], parts) => {
+            let mut depths: Vec<_> = parts.iter().map(each).collect();
+            depths.sort_unstable();
+            depths.into_iter().take(*min as usize).max().unwrap_or(0)
+        }
         Expr::Compare(_, sides) | Expr::Calculate(_, sides) => each(&sides[0]).max(each(&sides[1])),
         Expr::Not(inner) | Expr::Negate(inner) => each(inner),
         leaf => leaf.variable().map_or(0, |&variable| depths[variable as usize]),

@@ -10,16 +10,22 @@ use crate::suite::script::{InputType, json_number};
 
 impl RuleBase {
     pub fn file(&self) -> impl Serialize {
-        let solutions: Value = match self.solutions.values().all(|&apriori| apriori == 1.0) {
+        let is_plain = self.thresholds.is_empty() && self.solutions.values().all(|&it| it == 1.0);
+        let solution = |name: &str, apriori| {
+            let covering = self.thresholds.get(name).map(|it| {
+                json!({"established": it.established, "suggested": it.suggested, "support": it.support})
+            });
+            without_nulls([("apriori", json_number(apriori)), ("covering", covering.into())])
+        };
+        let solutions: Value = match is_plain {
             true => self.solutions.keys().map(|name| &**name).collect(),
-            false => self
-                .solutions
-                .iter()
-                .map(|(name, &apriori)| (&**name, json!({"apriori": json_number(apriori)})))
-                .collect(),
+            false => {
+                self.solutions.iter().map(|(name, &it)| (&**name, solution(name, it))).collect()
+            }
         };
         without_nulls([
             ("name", json!(self.name)),
+            ("dialect", self.follows_d3web.then_some("d3web").into()),
             ("inputs", self.inputs.iter().map(|(name, it)| (&**name, input(it))).collect()),
             ("solutions", solutions),
             ("groups", json!((!self.groups.is_empty()).then_some(&self.groups))),
@@ -59,6 +65,7 @@ fn rule(id: &str, rule: &Rule) -> Value {
                     points.number().map_or_else(|| points.to_string().into(), json_number);
             }
             Action::Rate(name, state) => written["rate"][name] = state.name().into(),
+            Action::Cover(name, it) => written[it.key()][name] = json_number(it.weight),
             Action::Set(name, Expr::Text(text)) => append(&mut written["set"][name], text),
             Action::Set(name, formula) => written["set"][name] = formula.to_string().into(),
             Action::Ask(name) => append(&mut written["ask"], name),

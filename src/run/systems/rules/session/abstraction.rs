@@ -12,18 +12,18 @@ impl Session<'_> {
     pub fn out_of_range(&self) -> Option<String> {
         self.abstractions.iter().find_map(|&(rule, input, value)| {
             let Value::Number(number) = value else { return None };
-            let bound = self.base.inputs[input as usize].missed_bound(number, TOLERANCE)?;
+            let bound = self.base.missed_bound(input, number, TOLERANCE)?;
             let (id, name) = (self.base.rule(rule).0, self.base.name_of(input));
             (self.values[input as usize].value == value)
                 .then(|| format!("the rule `{id}` sets `{name}` to {number}, but it takes {bound}"))
         })
     }
 
-    /// Replaces the value that `rule` gives to `input`, and returns whether anything changed. The
-    /// newest value wins, except that the values of a multiple choice add up.
+    /// Replaces the value that `rule` gives to `input`, and returns whether anything changed.
     pub(super) fn abstract_to(&mut self, rule: u32, input: u32, value: Value) -> bool {
         let is_several = self.base.type_of(input) == InputType::MultipleChoice;
-        let has_value = !matches!(value, Value::Missing | Value::Unknown);
+        let has_value =
+            value != Value::Missing && (value != Value::Unknown || self.base.follows_d3web);
         if self.abstractions.contains(&(rule, input, value)) {
             return false;
         }
@@ -35,18 +35,47 @@ impl Session<'_> {
             self.abstractions.push((rule, input, value));
         }
         if !self.is_answered[input as usize] {
-            self.assign(input, self.abstracted(input, is_several));
+            self.assign(input, self.abstracted(input));
         }
         has_value || self.abstractions.len() < count
     }
 
-    fn abstracted(&self, input: u32, is_several: bool) -> InputValue {
-        let mut values =
-            self.abstractions.iter().filter(|it| it.1 == input).map(|it| it.2).peekable();
-        if !is_several || values.peek().is_none() {
-            return values.next_back().unwrap_or(Value::Missing).into();
-        }
+    /// The values of a multiple choice add up. Otherwise the newest wins, except in d3web.
+    fn abstracted(&self, input: u32) -> InputValue {
+        let all = self.abstractions.iter().filter(|it| it.1 == input).map(|it| it.2);
+        let known = all.clone().filter(|&value| value != Value::Unknown);
+        let kind = self.base.type_of(input);
+        let merged = match self.base.follows_d3web {
+            true => known.clone().reduce(|first, second| self.merged(input, first, second)),
+            false => known.clone().next_back(),
+        };
         let choice = |value| if let Value::Text(text) = value { Some(text) } else { None };
-        InputValue::several(values.filter_map(choice))
+        match (kind, merged) {
+            (_, None) => all.clone().next().unwrap_or(Value::Missing).into(),
+            (InputType::MultipleChoice, _) => InputValue::several(known.filter_map(choice)),
+            (InputType::Text, Some(Value::Text(text))) => {
+                InputValue::several(self.base.texts.fitted_by(self.base.texts.text(text)))
+            }
+            (_, Some(value)) => value.into(),
+        }
+    }
+
+    /// As d3web's `Facts.mergeAnswerFacts`: numbers are added, and of other values the least wins.
+    /// Choices are ordered by name, as Java orders texts, so `No` comes before `Yes`.
+    fn merged(&self, input: u32, first: Value, second: Value) -> Value {
+        let declared = &self.base.inputs[input as usize];
+        let name = |text: u32| match declared.kind {
+            InputType::Text => self.base.texts.text(text).encode_utf16(),
+            _ => declared.values[text as usize].encode_utf16(),
+        };
+        match (first, second) {
+            (Value::Number(a), Value::Number(b)) if declared.kind == InputType::Date => {
+                Value::Number(a.min(b))
+            }
+            (Value::Number(a), Value::Number(b)) => Value::Number(a + b),
+            (Value::Bool(a), Value::Bool(b)) => Value::Bool(a && b),
+            (Value::Text(a), Value::Text(b)) if name(b).lt(name(a)) => second,
+            _ => first,
+        }
     }
 }

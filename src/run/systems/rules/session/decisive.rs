@@ -14,7 +14,10 @@ impl<'b> Session<'b> {
     /// of deleting such a rule shows only when the session is run again. `asks` says whether asking
     /// a question counts as such a conclusion.
     pub fn feeders(&self, asks: bool) -> impl Iterator<Item = u32> {
-        self.trace.iter().map(|&(rule, _)| rule).filter(move |&rule| self.feeds(rule, asks))
+        let acted = self.trace.iter().map(|&(rule, _)| rule);
+        // The weight of a relation counts even while its rule does not hold.
+        let relations = self.base.coverings.values().flat_map(|it| &it.relations);
+        acted.filter(move |&rule| self.feeds(rule, asks)).chain(relations.map(|it| it.0))
     }
 
     /// Each rule that holds and feeds no other, with the ratings that its deletion would give.
@@ -35,7 +38,7 @@ impl<'b> Session<'b> {
             Action::Score(solution, _) | Action::Rate(solution, _) => {
                 !self.base.readers[solution as usize].is_empty()
             }
-            Action::Set(..) => true,
+            Action::Set(..) | Action::Cover(..) => true,
             Action::Ask(_) => asks,
         })
     }
@@ -49,10 +52,10 @@ impl<'b> Session<'b> {
             match *action {
                 Action::Score(_, points) => tally.score(points, -1),
                 Action::Rate(_, state) => tally.rate(state, -1),
-                Action::Set(..) | Action::Ask(_) => {}
+                Action::Set(..) | Action::Cover(..) | Action::Ask(_) => {}
             }
         }
-        let (state, score) = tally.rating(apriori);
+        let (state, score) = tally.rating(apriori, self.base.follows_d3web);
         Some((name, Rating::new(state, score.or(tally.is_blank().then_some(0.0)))))
     }
 }

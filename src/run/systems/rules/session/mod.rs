@@ -2,6 +2,7 @@
 //! the next wave, until no value changes.
 
 mod abstraction;
+mod covering;
 mod decisive;
 
 use std::mem;
@@ -9,7 +10,7 @@ use std::mem;
 use super::base::RuleBase;
 use super::flaw::{Flaw, Flaws};
 use super::score::Tally;
-use super::source::Action;
+use super::source::{Action, Rule};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::expr::{Scope, Value};
 use crate::suite::script::{Rating, Solutions, State};
@@ -18,7 +19,8 @@ use crate::suite::script::{Rating, Solutions, State};
 /// formula converge.
 const MAX_EXTRA_WAVES: usize = 2_000;
 
-/// The value of a variable. For [`Value::Several`], `choices` has the chosen values, sorted.
+/// The value of a variable. For [`Value::Several`], `choices` has the chosen values, or the texts
+/// that a text fits, sorted.
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct InputValue {
     pub value: Value,
@@ -46,6 +48,9 @@ pub(crate) struct Session<'b> {
     abstractions: Vec<(u32, u32, Value)>,
     /// The rule and input of each `ask` action in force, oldest first.
     pub(super) indications: Vec<(u32, u32)>,
+    /// For each of the base's coverings, the state that it gives, and those to work out again.
+    covered: Vec<Option<State>>,
+    due_coverings: Vec<usize>,
     /// The rules of the next wave.
     due: Vec<u32>,
     is_due: Vec<bool>,
@@ -65,6 +70,10 @@ impl<'b> Session<'b> {
     pub fn flawed(base: &'b RuleBase, flaws: Flaws) -> Result<Self, Diagnostic> {
         let mut values = vec![InputValue::from(Value::Missing); base.inputs.len()];
         values.resize(base.readers.len(), Value::Text(State::Unclear as u32).into());
+        // d3web looks at a rule only once something that it reads has changed.
+        let mut is_due = vec![true; base.rules.len()];
+        let waiting = base.readers.iter().filter(|_| base.follows_d3web).flatten();
+        waiting.for_each(|&rule| is_due[rule as usize] = false);
         let mut session = Self {
             base,
             flaws,
@@ -74,8 +83,10 @@ impl<'b> Session<'b> {
             holds: vec![false; base.rules.len()],
             abstractions: Vec::new(),
             indications: Vec::new(),
-            due: (0..base.rules.len() as u32).collect(),
-            is_due: vec![true; base.rules.len()],
+            covered: vec![None; base.coverings.len()],
+            due_coverings: Vec::new(),
+            due: (0..base.rule_count()).filter(|&rule| is_due[rule as usize]).collect(),
+            is_due,
             trace: Vec::new(),
             evaluations: 0,
         };
@@ -99,7 +110,7 @@ impl<'b> Session<'b> {
     pub fn solutions(&self) -> Solutions {
         let all = self.base.solutions.iter().zip(&self.tallies);
         let rated = all.filter(|(_, tally)| !tally.is_blank()).map(|((name, &apriori), tally)| {
-            let (state, score) = tally.rating(apriori);
+            let (state, score) = tally.rating(apriori, self.base.follows_d3web);
             (name.clone(), Rating::new(state, score))
         });
         rated.collect()
@@ -129,6 +140,7 @@ impl<'b> Session<'b> {
                 self.is_due[rule as usize] = false;
                 self.evaluate(rule);
             }
+            self.update_coverings();
         }
         Err(self.base.endless_loop(self.trace[late_trace_start..].iter().map(|&(rule, _)| rule)))
     }
@@ -139,8 +151,10 @@ impl<'b> Session<'b> {
             return;
         }
         let rule = &self.base.rules[index as usize];
-        let holds = rule.condition.truth(self) == Some(true)
-            && rule.exception.as_ref().is_none_or(|exception| exception.truth(self) != Some(true));
+        if !self.covered.is_empty() {
+            self.schedule_coverings(rule);
+        }
+        let holds = self.truth(rule) == Some(true);
         let held = mem::replace(&mut self.holds[index as usize], holds);
         if !holds && !held {
             return;
@@ -161,6 +175,7 @@ impl<'b> Session<'b> {
                 Action::Rate(solution, state) => {
                     self.tally(solution, |it| it.rate(flaw.state(state), times))
                 }
+                Action::Cover(..) => {}
                 Action::Ask(input) if holds => self.indications.push((index, input)),
                 Action::Ask(_) => self.indications.retain(|&(rule, _)| rule != index),
             }
@@ -170,11 +185,18 @@ impl<'b> Session<'b> {
         }
     }
 
+    #[inline]
+    fn truth(&self, rule: &Rule<u32>) -> Option<bool> {
+        let is_blocked = || rule.exception.as_ref().is_some_and(|it| it.truth(self) == Some(true));
+        rule.condition.truth(self).map(|holds| holds && !is_blocked())
+    }
+
     fn tally(&mut self, variable: u32, change: impl FnOnce(&mut Tally)) {
         let solution = variable as usize - self.base.inputs.len();
         change(&mut self.tallies[solution]);
         if !self.base.readers[variable as usize].is_empty() {
-            let (state, _) = self.tallies[solution].rating(self.base.solutions[solution]);
+            let apriori = self.base.solutions[solution];
+            let (state, _) = self.tallies[solution].rating(apriori, self.base.follows_d3web);
             self.assign(variable, Value::Text(state as u32).into());
         }
     }
@@ -213,5 +235,9 @@ impl Scope for Session<'_> {
             InputValue { value: Value::Several, choices } => Some(choices.contains(&text)),
             _ => None,
         }
+    }
+
+    fn allows_infinity(&self) -> bool {
+        self.base.follows_d3web
     }
 }
