@@ -10,7 +10,7 @@ use super::exit::{Exit, Outcome};
 use crate::base::diagnostic::{Diagnostic, Error};
 use crate::base::format;
 use crate::base::overwrite::{Output, Outputs, Own};
-use crate::interop::import::{Import, Product};
+use crate::interop::import::{GraphWalker, Import, Product};
 use crate::kinds::Loaded;
 use crate::methods::explore;
 use crate::model::write::ModelFile;
@@ -40,6 +40,12 @@ pub(super) struct Args {
     /// Leave out the guards and actions of a GraphWalker model, and list them
     #[arg(long)]
     ignore_guards: bool,
+    /// The edge or vertex at which a GraphWalker model starts, by name or id; once for each model
+    #[arg(long, value_name = "NAME")]
+    start: Vec<String>,
+    /// A variable of a GraphWalker model that test code sets, so that any condition on it may hold
+    #[arg(long, value_name = "VARIABLE", value_delimiter = ',', conflicts_with = "ignore_guards")]
+    free: Vec<String>,
     /// Replace a file that holds something else
     #[arg(long)]
     force: bool,
@@ -49,7 +55,8 @@ pub(super) struct Args {
 
 pub(super) fn execute(args: &Args) -> Outcome {
     let &Args { ref files, product, by_question, ignore_guards, .. } = args;
-    let (import, first) = (Import { files, product, by_question, ignore_guards }, &files[0]);
+    let graphwalker = GraphWalker { ignore_guards, starts: &args.start, free: &args.free };
+    let (import, first) = (Import { files, product, by_question, graphwalker }, &files[0]);
     if let Some(model) = import.foreign_model()? {
         console::warn(&model.warnings);
         args.save_model(&model.file, &model.summary)?;

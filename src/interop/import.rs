@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+pub(crate) use super::graphwalker::Options as GraphWalker;
 use super::{ImportedModel, graphwalker, spreadsheet};
 use crate::base::diagnostic::{Diagnostic, Error};
 
@@ -23,7 +24,7 @@ pub(crate) struct Import<'f> {
     /// `None` for whatever the files hold.
     pub product: Option<Product>,
     pub by_question: bool,
-    pub ignore_guards: bool,
+    pub graphwalker: GraphWalker<'f>,
 }
 
 impl Import<'_> {
@@ -37,10 +38,10 @@ impl Import<'_> {
         sheet.map_or(Ok(()), |sheet| self.require_alone("a spreadsheet", sheet))?;
         if self.files.iter().any(|path| graphwalker::claims(path)) {
             self.require_model("a GraphWalker model")?;
-            return graphwalker::import(self.files, self.ignore_guards).map(Some);
+            return graphwalker::import(self.files, self.graphwalker).map(Some);
         }
-        if self.ignore_guards && self.files[0].exists() {
-            let error = Diagnostic::error("`--ignore-guards` is for GraphWalker models");
+        if let Some(flag) = self.graphwalker.flag().filter(|_| self.files[0].exists()) {
+            let error = Diagnostic::error(format!("`{flag}` is for GraphWalker models"));
             return Err(error.in_file(self.files[0].display()).with_help("leave it out").into());
         }
         let Some(sheet) = sheet else { return Ok(None) };

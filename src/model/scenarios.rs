@@ -105,18 +105,33 @@ impl<'m> Scenarios<'m> {
 
     /// With guards, not every path along the nodes is a case. Every path along these steps is.
     pub fn walkable(&self) -> Walkable<'_> {
-        let expansion = self.model.expansion.as_ref().filter(|_| !self.is_tree());
-        let (steps, start, place_count) = match expansion {
-            Some(expansion) => (&self.copies[..], Place::new(0), expansion.states.len()),
-            None => (self.nodes.as_slice(), self.start(), self.place_count()),
-        };
+        match self.model.expansion.as_ref().filter(|_| !self.is_tree()) {
+            Some(expansion) => Walkable {
+                steps: &self.copies,
+                start: Place::new(0),
+                place_count: expansion.states.len(),
+                has_copies: true,
+                is_tree: false,
+            },
+            None => self.unguarded(),
+        }
+    }
+
+    /// The nodes themselves. Every case is a path along them.
+    pub fn unguarded(&self) -> Walkable<'_> {
+        let (start, place_count) = (self.start(), self.place_count());
         Walkable {
-            steps,
+            steps: &self.nodes,
             is_tree: self.is_tree(),
             start,
             place_count,
-            has_copies: expansion.is_some(),
+            has_copies: false,
         }
+    }
+
+    /// The steps whose frequencies are known, and along which every session runs.
+    pub fn weighed(&self) -> Walkable<'_> {
+        if self.model.sample().is_some() { self.unguarded() } else { self.walkable() }
     }
 
     /// The situation at a place of [`Self::walkable`].

@@ -6,11 +6,19 @@ use super::adjacency::Adjacency;
 use super::expansion::{Move, MoveId, Situation};
 use super::graph::{EventId, Model, StateId};
 use super::index::{Id, IdVec};
+use super::variables::Sample;
 
 impl Model {
     /// Whether variables decide which events can happen.
     pub(crate) fn is_guarded(&self) -> bool {
         self.expansion.is_some()
+    }
+
+    /// Set if the situations are too many to list. [`Self::situations`] and [`Self::moves`] then have
+    /// only some, whereas [`Self::after`] still follows every path.
+    #[inline]
+    pub(crate) fn sample(&self) -> Option<&Sample> {
+        self.expansion.as_ref()?.sample.as_ref()
     }
 
     pub(crate) fn situations(&self) -> impl ExactSizeIterator<Item = Situation> + Clone + use<> {
@@ -23,7 +31,11 @@ impl Model {
 
     #[inline]
     pub(crate) fn state_in(&self, situation: Situation) -> StateId {
-        self.expansion.as_ref().map_or(StateId::new(situation.index()), |it| it.states[situation])
+        match (self.sample(), &self.expansion) {
+            (Some(sample), _) => sample.state_in(situation),
+            (None, Some(expansion)) => expansion.states[situation],
+            (None, None) => StateId::new(situation.index()),
+        }
     }
 
     pub(crate) fn moves(&self) -> impl ExactSizeIterator<Item = MoveId> + Clone + use<> {
@@ -45,6 +57,9 @@ impl Model {
         let Some(expansion) = &self.expansion else {
             return Some(Situation::new(self.ends(event).1.index()));
         };
+        if let Some(sample) = &expansion.sample {
+            return sample.after(situation, event);
+        }
         let exits = &expansion.exits[situation];
         let at = exits.binary_search_by_key(&event, |&id| self.move_at(id).event).ok()?;
         Some(self.move_at(exits[at]).to)
@@ -53,7 +68,10 @@ impl Model {
     /// Whether a session can end here, as it must where guards hide every event.
     pub(crate) fn can_stop(&self, situation: Situation) -> bool {
         self.state(self.state_in(situation)).stop > 0.0
-            || self.expansion.as_ref().is_some_and(|it| it.exits[situation].is_empty())
+            || self.expansion.as_ref().is_some_and(|it| match &it.sample {
+                Some(sample) => sample.is_dead_end(situation),
+                None => it.exits[situation].is_empty(),
+            })
     }
 }
 

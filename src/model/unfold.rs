@@ -29,6 +29,11 @@ pub(super) fn tree_nodes(model: &Model) -> Vec<Node> {
 }
 
 pub(super) fn unfolded_nodes(model: &Model) -> Result<(Vec<Node>, CutOff), Error> {
+    if model.sample().is_some() {
+        let error = Diagnostic::error("the variables make too many situations to unfold the model");
+        let help = "use `risk` without `learning`, or narrow the variables with `min` and `max`";
+        return Err(model.about(error.with_help(help)).into());
+    }
     let Limits { horizon, cutoff, visits } = model.limits;
     let mut cut_off = CutOff::default();
     let transitions = Transitions::new(model);

@@ -8,7 +8,9 @@ use super::network::{Arc, ArcId, Copies, Network, UNREACHABLE};
 use super::units::{Cost, CostUnit, to_gain};
 use crate::base::format::number::to_f64;
 use crate::evidence::{Ledger, Standing};
-use crate::model::{Costs, EventId, Id, IdVec, NodeId, Place, StateId, StepId};
+use crate::model::{
+    Costs, EventId, Id, IdVec, Leeway, NodeId, Part, Place, Situation, StateId, StepId, Walkable,
+};
 use crate::score::{Reach, Scores};
 
 /// A network, and how it maps back to the model.
@@ -37,14 +39,52 @@ pub(super) struct NetworkBuilder<'a> {
 
 impl NetworkBuilder<'_> {
     pub fn build(&self) -> MappedNetwork {
+        let (scenarios, part) = (&self.scores.scenarios, self.part());
+        match &part {
+            Some(part) => self.along(part.walkable(), &|place| part.situations[place], None),
+            None => self.along(scenarios.walkable(), &|place| scenarios.situation_at(place), None),
+        }
+    }
+
+    /// The network without guards, in the `unit` of the one that it relaxes.
+    pub fn build_unguarded(&self, unit: CostUnit) -> MappedNetwork {
+        let scenarios = &self.scores.scenarios;
+        let builder = Self { to_end: false, ..*self };
+        builder.along(scenarios.unguarded(), &|place| scenarios.situation_at(place), Some(unit))
+    }
+
+    fn is_usable(&self, node: NodeId) -> bool {
+        self.reach.is_testable(node) && self.ledger.standing(node) != Standing::Failed
+    }
+
+    /// Where the situations are too many to list, searches out those that this request needs.
+    fn part(&self) -> Option<Part> {
+        let (scenarios, reached) = (&self.scores.scenarios, self.reach.part.as_ref()?);
+        let is_new = |&node: &NodeId| self.is_usable(node) && !self.ledger.has_test(node);
+        let mut wanted: Vec<_> = scenarios.ids().filter(is_new).collect();
+        wanted.sort_by(|&a, &b| self.scores.gain(b).total_cmp(&self.scores.gain(a)));
+        let wanted: Vec<_> = wanted.into_iter().map(|node| scenarios.node(node).event).collect();
+        let leeway = Leeway {
+            is_open: &|event| self.is_usable(NodeId::new(event.index())),
+            max_steps: self.reach.max_steps.unwrap_or(UNREACHABLE) as usize,
+        };
+        reached.for_planning(scenarios.model, leeway, &wanted, self.to_end)
+    }
+
+    /// `relaxed` is the unit of the network that this one relaxes, if it does.
+    fn along(
+        &self,
+        walkable: Walkable,
+        situation_at: &dyn Fn(Place) -> Situation,
+        relaxed: Option<CostUnit>,
+    ) -> MappedNetwork {
         let scenarios = &self.scores.scenarios;
         let max_steps = self.reach.max_steps.unwrap_or(UNREACHABLE);
-        let walkable = scenarios.walkable();
-        let is_usable =
-            |node| self.reach.is_testable(node) && self.ledger.standing(node) != Standing::Failed;
+        let is_usable = |node| self.is_usable(node);
         let is_open = |step| is_usable(walkable.node(step));
-        let mut last_steps = namesakes::last_steps(scenarios, self.ledger, max_steps, is_open);
-        last_steps.retain(|_| !self.to_end);
+        let mut last_steps =
+            namesakes::last_steps(scenarios, walkable, self.ledger, max_steps, is_open);
+        last_steps.retain(|_| !self.to_end && relaxed.is_none());
         // Those steps lead to a place of their own, where a case can only end.
         let dead_end = (!last_steps.is_empty()).then(|| Place::new(walkable.place_count));
         let arrival = walkable.steps_from_start(|it| is_open(it) && !last_steps.contains(&it));
@@ -54,7 +94,7 @@ impl NetworkBuilder<'_> {
             blocked[walkable.node(step)] = false;
         }
 
-        let unit = self.cost_unit(&arrival);
+        let unit = relaxed.unwrap_or_else(|| self.cost_unit(&arrival));
         let step_cost =
             |event| unit.count(scenarios.model.event(event).cost().unwrap_or(self.costs.step));
         let endings = self.endings(&arrival, &step_cost);
@@ -64,7 +104,7 @@ impl NetworkBuilder<'_> {
                     Some((ending.iter().map(|&event| step_cost(event)).sum(), ending.len() as u32))
                 }
                 None if !self.to_end => Some((0, 0)),
-                None => scenarios.model.can_stop(scenarios.situation_at(place)).then_some((0, 0)),
+                None => scenarios.model.can_stop(situation_at(place)).then_some((0, 0)),
             };
         let places = Place::all(walkable.place_count);
         let departure = self.to_end.then(|| {
@@ -111,7 +151,8 @@ impl NetworkBuilder<'_> {
         let copies = walkable.has_copies.then(|| {
             let first_copies = steps.iter().filter_map(|&step| arc_of[walkable.node(step)]);
             let model = scenarios.model;
-            let states = model.situations().map(|at| model.state_in(at));
+            let states =
+                Place::all(walkable.place_count).map(|at| model.state_in(situation_at(at)));
             let states = states.chain(dead_end.map(|_| StateId::new(model.states().len())));
             Copies::new(first_copies.collect(), states.collect())
         });
@@ -133,7 +174,11 @@ impl NetworkBuilder<'_> {
         // No plan needs more than a case for each node, by the shortest way there and on.
         let deepest =
             arrival.iter().filter(|&&steps| steps != UNREACHABLE).max().copied().unwrap_or(0);
-        let detours = if model.is_tree { 0 } else { 2 * model.situations().len() };
+        let detours = if model.is_tree {
+            0
+        } else {
+            2 * model.situations().len().max(self.reach.part.as_ref().map_or(0, |_| arrival.len()))
+        };
         let longest = f64::from(deepest) + 1.0 + detours as f64;
         let max_step_cost = steps.clone().map(to_f64).fold(0.0, f64::max);
         let max_case_cost = to_f64(*case) + to_f64(*write) + longest * max_step_cost;

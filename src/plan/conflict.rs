@@ -155,17 +155,20 @@ impl Planner<'_, '_> {
         let skips = marked.into_iter().chain(asked).collect::<Vec<_>>().join(" or ");
         let limit = self.reach.max_steps.map(|max| Setting::MaxSteps(max).name(audience));
         let limit = limit.map_or(String::new(), |limit| format!(" within {limit}"));
-        nodes.iter().map(move |&node| match self.reach.obstacle(node) {
+        let barrier = move |node| match self.reach.obstacle(node) {
             Some(Obstacle::Unknown) => "an unknown class is never tested".into(),
             Some(Obstacle::Skipped) if self.demands.is_skipped(scenarios, node) => {
                 format!("it is skipped by {skips}")
             }
+            Some(Obstacle::Barred) => "no way leads to it".into(),
             Some(Obstacle::Skipped) if skips.is_empty() => "no way leads to it".into(),
             Some(Obstacle::Skipped) => format!("every way to it is skipped by {skips}"),
             Some(Obstacle::TooDeep) => format!("no case reaches it{limit}"),
             None if self.is_blocked(node) => "it is blocked behind a failed event".into(),
             None => format!("{} finds no end after it{limit}", Setting::ToEnd.name(audience)),
-        })
+        };
+        let caveat = scenarios.model.sample().map_or("", |_| ", as far as the search went");
+        nodes.iter().map(move |&node| barrier(node) + caveat)
     }
 }
 

@@ -23,6 +23,7 @@ mod options;
 mod order;
 mod planner;
 mod problem;
+mod relaxation;
 mod request;
 mod rerun;
 mod routes;

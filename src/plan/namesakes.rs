@@ -4,12 +4,13 @@
 use foldhash::HashSet;
 
 use crate::evidence::{Ledger, Standing};
-use crate::model::{Scenarios, StepId};
+use crate::model::{Scenarios, StepId, Walkable};
 
 /// The steps that may only end a case: those of such events, where every step behind them has
 /// another way within `max_steps`.
 pub(super) fn last_steps(
     scenarios: &Scenarios,
+    walkable: Walkable,
     ledger: &Ledger,
     max_steps: u32,
     is_open: impl Fn(StepId) -> bool,
@@ -17,7 +18,6 @@ pub(super) fn last_steps(
     if scenarios.is_tree() {
         return HashSet::default();
     }
-    let walkable = scenarios.walkable();
     let name = |node| scenarios.model.event_name(scenarios.node(node).event);
     let failed = scenarios.ids().filter(|&node| ledger.standing(node) == Standing::Failed);
     let failed: HashSet<_> = failed.map(name).collect();

@@ -6,6 +6,7 @@ use super::demands::{Demand, Demands};
 use super::network::{ArcId, Walk};
 use super::options::{PlanOptions, Solver, Target};
 use super::problem::{Goal, IMPOSSIBLE, Problem};
+use super::relaxation;
 use super::setting::{Audience, Setting};
 use super::solve::{Solution, one_at_a_time, solve};
 use super::units::{Cost, MAX_COST, TOLERANCE, to_gain, to_share};
@@ -45,6 +46,8 @@ pub(super) struct Planner<'s, 'o> {
     pub reach: Reach,
     pub ceiling: Ceiling,
     pub mapped: MappedNetwork,
+    /// Set if `mapped` has only a part of the situations.
+    relaxed: Option<MappedNetwork>,
     pub baseline: f64,
     /// Set above strength 1.
     pub reserve: Option<Reserve>,
@@ -75,6 +78,7 @@ impl<'s, 'o> Planner<'s, 'o> {
         Ok(Self {
             reserve: (scores.strength() > 1)
                 .then(|| Reserve::new(scores, &ledger, &mapped, &contexts)),
+            relaxed: relaxation::network(&builder, &demands, &mapped),
             mapped,
             ceiling: Ceiling::new(scores, &reach, |node| ledger.has_test(node), &ledger.baseline),
             baseline: scores.confidence(|node| ledger.is_baseline(node), &contexts),
@@ -123,7 +127,10 @@ impl<'s, 'o> Planner<'s, 'o> {
         if self.reserve.is_some() {
             let named: f64 = parts.iter().map(|(share, _)| share).sum();
             let rest = self.ceiling.value - self.attainable() - named;
-            let cause = "events after failed ones, or too far from an end".to_owned();
+            let cause = match self.relaxed {
+                Some(_) => "orders of events for which no case was found".to_owned(),
+                None => "events after failed ones, or too far from an end".to_owned(),
+            };
             parts.extend((rest > TOLERANCE).then_some((rest, cause)));
         }
         parts
@@ -164,9 +171,17 @@ impl<'s, 'o> Planner<'s, 'o> {
         let PlanOptions { solver, time_limit, .. } = *self.options;
         let limit = self.budget();
         let problem = self.problem(target)?;
-        let solve = |solver| match self.in_context(&problem, target, solver) {
-            Some(request) => request.solve(time_limit),
-            None => solve(&problem, solver, time_limit).map_err(Miss::NoneFound),
+        let relaxed = self.relaxed.as_ref().map(|it| self.problem_on(it, target)).transpose()?;
+        let solve = |solver| {
+            let outcome = match self.in_context(&problem, target, solver) {
+                Some(request) => request.solve(time_limit),
+                None => solve(&problem, solver, time_limit).map_err(Miss::NoneFound),
+            };
+            let Some(relaxed) = &relaxed else { return outcome };
+            // No level of confidence is above that of the events.
+            let of_events = self.scores.share(|node| self.ledger.has_test(node));
+            let slack = self.reserve.as_ref().map_or(0.0, |_| (of_events - self.baseline).max(0.0));
+            relaxation::with_true_bound(outcome, relaxed, to_gain(slack), time_limit)
         };
         let mut outcome = solve(solver);
         // The greedy plan may be over the budget while a cheaper plan fits.
@@ -218,7 +233,15 @@ impl<'s, 'o> Planner<'s, 'o> {
     /// With a target, the budget is no part of the problem: the cheapest plan is within it or
     /// none is.
     pub fn problem(&self, target: Option<Target>) -> Result<Problem<'_>, NoPlan> {
-        let (network, PlanOptions { budget, cases, .. }) = (&self.mapped.network, self.options);
+        self.problem_on(&self.mapped, target)
+    }
+
+    fn problem_on<'n>(
+        &self,
+        mapped: &'n MappedNetwork,
+        target: Option<Target>,
+    ) -> Result<Problem<'n>, NoPlan> {
+        let (network, PlanOptions { budget, cases, .. }) = (&mapped.network, self.options);
         let goal = match target {
             Some(Target::Share(level)) => {
                 let need = to_gain((level - self.baseline - TOLERANCE).max(0.0));
@@ -231,21 +254,21 @@ impl<'s, 'o> Planner<'s, 'o> {
             Some(Target::Max) | None => Goal::Reach(0),
         };
         let is_required = |arc| {
-            target == Some(Target::Max) && network.arc(arc).gain > 0
-                || self.demands.all && !self.ledger.has_test(self.mapped.node_of[arc])
+            self.can_add(mapped.node_of[arc])
+                && (self.demands.all || target == Some(Target::Max) && network.arc(arc).gain > 0)
         };
         let max_cases = cases.map(|max| u32::try_from(max).unwrap_or(u32::MAX));
         let required = network.ids().map(|arc| network.first_copy(arc) == arc && is_required(arc));
         let required = required.collect();
-        Ok(Problem::new(network, goal, max_cases, required, self.open_demands()?))
+        Ok(Problem::new(network, goal, max_cases, required, self.open_demands(mapped)?))
     }
 
     /// For each demand that no existing test meets, the arcs that would meet it.
-    fn open_demands(&self) -> Result<Vec<Vec<ArcId>>, NoPlan> {
+    fn open_demands(&self, mapped: &MappedNetwork) -> Result<Vec<Vec<ArcId>>, NoPlan> {
         let (mut open, mut impossible) = (Vec::new(), Vec::new());
         for demand in &self.demands.list {
             let nodes = demand.nodes.iter();
-            let arcs: Vec<_> = nodes.clone().filter_map(|&n| self.mapped.arc_of[n]).collect();
+            let arcs: Vec<_> = nodes.clone().filter_map(|&n| mapped.arc_of[n]).collect();
             match arcs.is_empty() {
                 _ if nodes.clone().any(|&node| self.ledger.has_test(node)) => {}
                 true => impossible.push(demand.clone()),

@@ -93,6 +93,13 @@ pub(super) fn assumptions(scores: &Scores) -> Vec<String> {
         let total = figure(scores.total());
         notes.push(format!("the weights sum to {total}, more than 1, so each is divided by that"));
     }
+    if let Some(sample) = model.sample() {
+        notes.push(format!(
+            "the situations are too many to list: frequencies are estimated from {} simulated \
+             sessions, and ways to events are searched for",
+            sample.sessions
+        ));
+    }
     if let Some(cut_off) = scores.scenarios.cut_off {
         let nodes = counted(scores.scenarios.len(), "node");
         let causes = [

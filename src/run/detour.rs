@@ -6,7 +6,7 @@ use std::collections::BinaryHeap;
 use foldhash::{HashMap, HashSet};
 
 use crate::evidence::{Results, Verdict, Walker};
-use crate::model::{EventId, Model, Situation, Transitions};
+use crate::model::{EventId, Leeway, Model, Situation, Transitions};
 use crate::plan::{Constraints, case_id};
 use crate::suite::Case;
 
@@ -151,6 +151,23 @@ impl<'a> Detours<'a> {
         is_wary: bool,
         is_goal: impl Fn(EventId, Situation) -> bool,
     ) -> Option<Way> {
+        let model = self.walker.model;
+        let is_open = |event: EventId| {
+            !(self.constraints.skipped[event.index()]
+                || model.event(event).unknown
+                || known.failed.contains(&event))
+        };
+        if let Some(sample) = model.sample() {
+            // This search cannot take an event only as its last step, so a wary one takes no suspect.
+            let is_open = |it| is_open(it) && !(is_wary && known.suspects.contains(&it));
+            let max_steps = self.constraints.max_steps.unwrap_or(u32::MAX) as usize;
+            return starts.iter().find_map(|(before, end)| {
+                let leeway =
+                    Leeway { is_open: &is_open, max_steps: max_steps.saturating_sub(before.len()) };
+                let (onward, end) = sample.way_on(*end, leeway, &is_goal)?;
+                Some(([&before[..], &onward].concat(), end))
+            });
+        }
         // Each entry is a start, or a step after an earlier entry.
         let mut trail = Vec::<(Option<(usize, EventId)>, Situation)>::new();
         trail.extend(starts.iter().map(|(_, end)| (None, *end)));
@@ -166,10 +183,7 @@ impl<'a> Detours<'a> {
             }
             for step in self.transitions.exits(at).iter().map(|&it| self.walker.model.move_at(it)) {
                 let event = step.event;
-                if self.constraints.skipped[event.index()]
-                    || self.walker.model.event(event).unknown
-                    || known.failed.contains(&event)
-                {
+                if !is_open(event) {
                     continue;
                 }
                 if is_goal(event, step.to) {

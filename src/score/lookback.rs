@@ -49,7 +49,7 @@ enum Values {
 
 impl Lookback {
     pub fn new(scenarios: &Scenarios) -> Self {
-        let walkable = scenarios.walkable();
+        let walkable = scenarios.weighed();
         let taken = walkable.ids().filter(|&step| walkable.step(step).frequency > 0.0);
         let ends = taken.map(|step| (walkable.step(step).to, step));
         let mut arriving = IdVec::filled(0.0, walkable.place_count);
@@ -89,7 +89,7 @@ impl Lookback {
         middle: Earlier,
         last: NodeId,
     ) -> f64 {
-        let (row, walkable) = (self.before_event(scenarios, last), scenarios.walkable());
+        let (row, walkable) = (self.before_event(scenarios, last), scenarios.weighed());
         let Some(middle) = middle.node() else {
             return if first == Earlier::START { row.start } else { 0.0 };
         };
@@ -129,7 +129,7 @@ impl Lookback {
             return self.before(scenarios, scenarios.node(node).from);
         };
         self.from_event[node].get_or_init(|| {
-            let steps = copies[node].iter().map(|&step| scenarios.walkable().step(step));
+            let steps = copies[node].iter().map(|&step| scenarios.weighed().step(step));
             let whole = scenarios.node(node).frequency;
             let taken = steps.filter(|step| step.frequency > 0.0);
             self.row(scenarios, &Vec::from_iter(taken.map(|it| (it.from, it.frequency / whole))))
@@ -138,7 +138,7 @@ impl Lookback {
 
     /// Looks back from several places at once, whose weights sum to 1.
     fn row(&self, scenarios: &Scenarios, origins: &[(Place, f64)]) -> Box<Row> {
-        let walkable = scenarios.walkable();
+        let walkable = scenarios.weighed();
         let (later, first): (Vec<_>, Vec<_>) =
             origins.iter().partition(|(place, _)| self.totals[*place] > 0.0);
         let start: f64 = first.iter().fold(0.0, |sum, (_, weight)| sum + weight);

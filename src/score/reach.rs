@@ -4,7 +4,7 @@ use super::passage::Passages;
 use super::trails::Trails;
 use super::weights::Scores;
 use crate::base::diagnostic::counted;
-use crate::model::{IdVec, NodeId, Scenarios, UNREACHABLE};
+use crate::model::{EventId, Id, IdVec, Leeway, NodeId, Part, Scenarios, UNREACHABLE, Walkable};
 
 /// Why no case can cover a node.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -14,12 +14,16 @@ pub(crate) enum Obstacle {
     Skipped,
     /// Every way to it is longer than a case may be.
     TooDeep,
+    /// The variables never allow it, as far as is known.
+    Barred,
 }
 
 #[derive(Clone, Debug)]
 pub(crate) struct Reach {
     obstacles: IdVec<NodeId, Option<Obstacle>>,
     pub max_steps: Option<u32>,
+    /// The situations that were searched, if the model has too many to list.
+    pub part: Option<Part>,
 }
 
 impl Reach {
@@ -28,23 +32,41 @@ impl Reach {
         max_steps: Option<u32>,
         is_skipped: impl Fn(NodeId) -> bool,
     ) -> Self {
-        let walkable = scenarios.walkable();
+        // A model with a sample is never unfolded, so its nodes are its events.
+        let is_open = |event: EventId| !is_skipped(NodeId::new(event.index()));
+        let leeway =
+            Leeway { is_open: &is_open, max_steps: max_steps.unwrap_or(UNREACHABLE) as usize };
+        let part = Part::reaching(scenarios.model, leeway);
+        let walkable = part.as_ref().map_or_else(|| scenarios.walkable(), Part::walkable);
+        let reach = Self::along(scenarios, walkable, max_steps, is_skipped);
+        Self { part, ..reach }
+    }
+
+    /// For cases that are the paths along `walkable`.
+    pub fn along(
+        scenarios: &Scenarios,
+        walkable: Walkable,
+        max_steps: Option<u32>,
+        is_skipped: impl Fn(NodeId) -> bool,
+    ) -> Self {
         let is_unknown = |node| scenarios.event(node).unknown;
         let is_open: IdVec<NodeId, _> =
             scenarios.ids().map(|node| !is_unknown(node) && !is_skipped(node)).collect();
         let depths = walkable.steps_from_start(|step| is_open[walkable.node(step)]);
         // An event with several copies is as deep as the copy that is nearest to the start.
-        let mut least_depths = IdVec::filled(UNREACHABLE, scenarios.len());
+        let mut least_depths = IdVec::filled(None, scenarios.len());
         for step in walkable.ids() {
             let least = &mut least_depths[walkable.node(step)];
-            *least = depths[walkable.step(step).from].min(*least);
+            *least = Some(depths[walkable.step(step).from].min(least.unwrap_or(UNREACHABLE)));
         }
         let obstacle = |node| match least_depths[node] {
             _ if !is_open[node] && is_unknown(node) => Some(Obstacle::Unknown),
-            depth if !is_open[node] || depth == UNREACHABLE => Some(Obstacle::Skipped),
-            depth => max_steps.filter(|&max| depth >= max).map(|_| Obstacle::TooDeep),
+            None if is_open[node] => Some(Obstacle::Barred),
+            None => Some(Obstacle::Skipped),
+            Some(depth) if !is_open[node] || depth == UNREACHABLE => Some(Obstacle::Skipped),
+            Some(depth) => max_steps.filter(|&max| depth >= max).map(|_| Obstacle::TooDeep),
         };
-        Self { obstacles: scenarios.ids().map(obstacle).collect(), max_steps }
+        Self { obstacles: scenarios.ids().map(obstacle).collect(), max_steps, part: None }
     }
 
     /// Under the model's own `skip` and `max_steps`.
@@ -61,7 +83,7 @@ impl Reach {
     }
 
     fn passages(&self, scores: &Scores) -> Passages {
-        let walkable = scores.scenarios.walkable();
+        let walkable = scores.scenarios.weighed();
         let is_open = |step| self.is_testable(walkable.node(step));
         let open = walkable.ids().filter(|&step| is_open(step));
         let steps =
@@ -79,6 +101,7 @@ pub(crate) struct Ceiling {
     pub unassigned: f64,
     pub skipped: f64,
     pub too_deep: f64,
+    pub barred: f64,
     /// Pairs and triples that no case can take, though it can take their last event.
     pub out_of_context: f64,
     /// Whether those were too many to list, so that the true ceiling may be lower.
@@ -105,11 +128,14 @@ impl Ceiling {
         Self {
             value,
             out_of_context: held_by(None) - value,
-            is_a_bound: passages.is_some_and(|it| it.listed_level(scores) < scores.strength()),
+            is_a_bound: passages.is_some_and(|it| {
+                reach.part.is_some() || it.listed_level(scores) < scores.strength()
+            }),
             unknown: held_by(Some(Obstacle::Unknown)),
             unassigned: scores.unassigned(),
             skipped: held_by(Some(Obstacle::Skipped)),
             too_deep: held_by(Some(Obstacle::TooDeep)),
+            barred: held_by(Some(Obstacle::Barred)),
             max_steps: reach.max_steps,
         }
     }
@@ -122,6 +148,7 @@ impl Ceiling {
             (self.unassigned, "weight that `importance` leaves unassigned".to_owned()),
             (self.skipped, "skipped events, and what lies only behind them".to_owned()),
             (self.too_deep, format!("events that no case of {limit} reaches")),
+            (self.barred, "events to which the guards leave no known way".to_owned()),
             (self.out_of_context, format!("orders of events that no case of {limit} can take")),
         ];
         parts.retain(|(share, _)| *share > 0.0);

@@ -155,7 +155,7 @@ impl Scores<'_> {
     }
 
     fn pairs_beside_events(&self, trails: &Trails) -> (f64, bool) {
-        let (ends, walkable) = (trails.ends(self), self.scenarios.walkable());
+        let (ends, walkable) = (trails.ends(self), self.scenarios.weighed());
         let nodes: Vec<_> = self.scenarios.ids().filter(|&it| !ends[it].is_empty()).collect();
         let pairs = |node| self.parts(&trails.items_at(&ends[node], 2))[0];
         let rows =

@@ -106,7 +106,7 @@ fn check_strength(scenarios: &Scenarios, strength: usize) -> Result<(), Diagnost
     if !(1..=MAX_STRENGTH).contains(&strength) {
         return Err(Diagnostic::error(format!("the strength is {strength}, not 1, 2 or 3")));
     }
-    let walkable = scenarios.walkable();
+    let walkable = scenarios.weighed();
     if strength == 3 && walkable.has_copies && walkable.place_count > MAX_SMALL {
         let error = Diagnostic::error(format!(
             "the variables make {} situations, and strength 3 takes at most {MAX_SMALL}",

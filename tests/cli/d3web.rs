@@ -252,7 +252,10 @@ fn dates_are_answered_and_set_and_the_earliest_wins() {
         folder.write("edited.yaml", folder.read("kb.yaml").replace("known(since)", when));
         folder.run("run s.json --rules edited.yaml").exits(code);
     }
-    folder.write("s.json", r#"{"cases": [{"steps": [{"findings": {"since": "2011-02-30"}, "expect": []}]}]}"#);
+    folder.write(
+        "s.json",
+        r#"{"cases": [{"steps": [{"findings": {"since": "2011-02-30"}, "expect": []}]}]}"#,
+    );
     folder.run("run s.json --rules kb.d3web").exits(1).prints("`since` takes a date");
 }
 

@@ -8,12 +8,12 @@ fn locker() -> Folder {
     Folder::with_example("graphwalker")
 }
 
-fn import(folder: &Folder, files: &str) -> Ran {
+pub fn import(folder: &Folder, files: &str) -> Ran {
     folder.run(&format!("import {files} -o model.json --force"))
 }
 
 /// An edge is its name, which is its id too, its source, its target and more keys.
-fn model(name: &str, vertices: Value, edges: &[(&str, &str, &str, Value)]) -> Value {
+pub fn model(name: &str, vertices: Value, edges: &[(&str, &str, &str, Value)]) -> Value {
     let edge = |(name, source, target, more): &(&str, &str, &str, Value)| {
         let mut edge =
             json!({"id": name, "name": name, "sourceVertexId": source, "targetVertexId": target});
@@ -24,7 +24,7 @@ fn model(name: &str, vertices: Value, edges: &[(&str, &str, &str, Value)]) -> Va
 }
 
 /// The first of the models starts at `start`.
-fn imported(start: &str, mut models: Value) -> (Folder, Ran) {
+pub fn imported(start: &str, mut models: Value) -> (Folder, Ran) {
     models[0]["startElementId"] = start.into();
     let folder = Folder::with("in.json", &json!({"models": models}).to_string());
     let ran = import(&folder, "in.json");
@@ -32,7 +32,7 @@ fn imported(start: &str, mut models: Value) -> (Folder, Ran) {
 }
 
 /// The names of the events of each case.
-fn cases(folder: &Folder, request: &str) -> Vec<String> {
+pub fn cases(folder: &Folder, request: &str) -> Vec<String> {
     folder.run(&format!("plan model.json {request} -o suite.json --force")).exits(0);
     let suite: Value = serde_json::from_str(&folder.read("suite.json")).unwrap();
     let names = |case: &Value| {

@@ -110,10 +110,10 @@ fn a_counter_that_only_rises_and_one_that_nothing_reads_need_no_range() {
 }
 
 #[test]
-fn a_counter_that_goes_both_ways_needs_a_range() {
+fn a_counter_that_goes_both_ways_needs_a_range_for_exact_figures() {
     let down = "- {event: down, actions: n--, to: a}";
-    let refused = counter("0", down, "n > 2").run("check model.yaml").exits(2);
-    refused.says("past 100000 states").says("model.yaml:2:13").says("`n` takes");
+    let estimated = counter("0", down, "n > 2").run("check model.yaml").exits(0);
+    estimated.says("too many situations").says("model.yaml:2:13").says("`n` takes");
     let ranged = counter("{start: 0, min: 0, max: 3}", down, "n > 2");
     assert_eq!(paths(&ranged.json("plan model.yaml --must a/down")), json!([["a/up", "a/down"]]));
     let narrow = counter("{start: 0, min: 0, max: 2}", down, "n > 2");

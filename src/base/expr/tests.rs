@@ -13,6 +13,16 @@ impl Scope for Values {
 }
 
 #[test]
+fn functions_are_written_as_they_are_read() {
+    let source =
+        r#"between(1, 2, a or b, not matches(c, "x\\.y"), -min(1, max(d, e + 1)) * 2 > 0)"#;
+    assert_eq!(parse(source).unwrap().to_string(), source);
+    for source in ["min(1)", "between(0.5, 2, a)", "matches(a, b)", "known(a, b)"] {
+        assert!(parse(source).is_err(), "{source}");
+    }
+}
+
+#[test]
 fn and_or_and_not_follow_kleenes_tables() {
     let (f, u, t) = (Some(false), None, Some(true));
     let values = Values(vec![Value::Bool(false), Value::Missing, Value::Bool(true)]);

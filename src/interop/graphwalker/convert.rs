@@ -1,9 +1,11 @@
 //! From the graph to a state model.
 
 use super::drawing::Edge;
-use super::graph::{Graph, Link, Start};
+use super::graph::Graph;
+use super::scopes::Site;
+use super::starts::Start;
 use super::states::{States, distinct};
-use super::variables::{Scripts, Site};
+use super::variables::Scripts;
 use crate::base::diagnostic::{Diagnostic, some_of};
 use crate::base::expr::{Action, Expr};
 use crate::base::format::Data;
@@ -11,10 +13,14 @@ use crate::base::ordered::IndexSet;
 use crate::model::write::{Event, Origin, State, StateModel, Variable};
 
 /// Keeps other edges from going first, where a case can come back to the start edge's source.
-const STARTED: &str = "scentree.started";
+pub(super) const STARTED: &str = "scentree.started";
 
-pub(super) fn state_model(graph: &Graph, warnings: &mut Vec<Diagnostic>) -> StateModel {
-    let (states, scripts) = (States::new(graph), Scripts::new(graph));
+pub(super) fn state_model(
+    graph: &Graph,
+    scripts: Scripts,
+    warnings: &mut Vec<Diagnostic>,
+) -> StateModel {
+    let states = States::new(graph);
     let names = distinct(
         states.names(graph).chain([["Start", "start", "(start)"].map(String::from).into()]),
     );
@@ -23,6 +29,11 @@ pub(super) fn state_model(graph: &Graph, warnings: &mut Vec<Diagnostic>) -> Stat
     for (index, link) in graph.links.iter().enumerate() {
         link.source.iter().for_each(|&source| exits[source].push(index));
         is_entered[link.target] = true;
+    }
+    for &start in graph.starts.iter().filter(|_| graph.sole_start().is_none()) {
+        if let Start::Vertex(vertex) = start {
+            is_entered[vertex] = true;
+        }
     }
     let converter = Converter { graph, states, scripts, names, exits, is_entered };
     converter.convert(warnings)
@@ -42,28 +53,30 @@ struct Converter<'g, 's> {
 impl Converter<'_, '_> {
     fn convert(mut self, warnings: &mut Vec<Diagnostic>) -> StateModel {
         let graph = self.graph;
-        let (start, model) = match graph.start {
-            Start::Vertex(vertex) => (Some(vertex), graph.vertices[vertex].0),
-            Start::Link(index) => {
-                let Link { source, model, .. } = graph.links[index];
-                if let Some(source) = source.filter(|&source| !self.can_arrive(source)) {
-                    self.exits[source].retain(|&link| link != index);
-                }
-                (source.filter(|&source| self.can_arrive(source)), model)
+        for &start in &graph.starts {
+            if let Start::Link(index) = start
+                && let Some(source) = graph.links[index].source.filter(|&it| !self.can_arrive(it))
+            {
+                self.exits[source].retain(|&link| link != index);
             }
-        };
+        }
+        // The vertex at which every case is before its first step, if there is one.
+        let start = graph.sole_start().and_then(|start| match start {
+            Start::Vertex(vertex) => Some(vertex),
+            Start::Link(index) => graph.links[index].source.filter(|&it| self.can_arrive(it)),
+        });
         let start_name = &self.names[start.map_or(self.names.len() - 1, |it| self.states.of[it])];
         let variables = std::mem::take(&mut self.scripts.variables);
         let mut imported = StateModel {
-            name: Some(graph.models[model].0.clone()),
+            name: Some(graph.model_of(graph.starts[0]).to_owned()),
             cost: Some(Data::map([("case", 1_u32), ("step", 1)])),
             variables,
             start: start_name.clone(),
             ..StateModel::default()
         };
-        if let (Start::Link(link), None) = (graph.start, start) {
-            // GraphWalker takes the start edge whatever its guard says.
-            let events = vec![Event { guard: None, ..self.event(link, None) }];
+        if start.is_none() {
+            let mut events: Vec<_> = graph.starts.iter().map(|&it| self.opening(it)).collect();
+            give_ids(start_name, &mut events);
             imported.states.insert(start_name.clone(), State { events, ..State::default() });
         }
         let mut rescaled = Vec::new();
@@ -73,7 +86,7 @@ impl Converter<'_, '_> {
                 imported.states.insert(name.clone(), state);
             }
         }
-        if let (Start::Link(_), Some(_)) = (graph.start, start) {
+        if let (Some(Start::Link(_)), Some(_)) = (graph.sole_start(), start) {
             force_start_edge(&mut imported);
         }
         if !rescaled.is_empty() {
@@ -84,6 +97,25 @@ impl Converter<'_, '_> {
         }
         warnings.extend(self.stray_weight(&imported));
         imported
+    }
+
+    /// The first step of the cases that begin at `start`.
+    fn opening(&self, start: Start) -> Event {
+        match start {
+            Start::Vertex(vertex) => {
+                Event { name: format!("start {}", self.graph.model_of(start)), ..self.jump(vertex) }
+            }
+            Start::Link(link) => {
+                let comes_again =
+                    self.graph.links[link].source.is_some_and(|it| self.can_arrive(it));
+                // GraphWalker takes a start edge whatever its guard says. An edge's stake counts once.
+                Event {
+                    guard: None,
+                    impact: comes_again.then(|| 0.into()),
+                    ..self.event(link, None)
+                }
+            }
+        }
     }
 
     /// In a label, `weight=0.3;` after an action is one more action.
@@ -142,7 +174,7 @@ impl Converter<'_, '_> {
         let visited = source.filter(|&source| {
             !self.is_entered[source]
                 || self.is_shared(source)
-                || graph.start == Start::Vertex(source)
+                || graph.sole_start() == Some(Start::Vertex(source))
         });
         let tags = visited.iter().flat_map(|&source| &graph.vertex(source).requirements);
         let tags = tags.chain(&item.requirements).chain(&arrival.tags).cloned();
@@ -156,7 +188,7 @@ impl Converter<'_, '_> {
                 id: Some(item.id.clone()),
                 name: item.name.clone(),
                 source: source.and_then(|source| self.id_among_shared(source)),
-                first: source.is_some() && graph.start == Start::Link(index),
+                first: source.is_some() && graph.sole_start() == Some(Start::Link(index)),
                 ..arrival.origin
             },
             ..arrival

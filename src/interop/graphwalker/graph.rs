@@ -3,6 +3,7 @@
 use foldhash::HashMap;
 
 use super::drawing::{Drawing, Edge, Item, Script, Vertex};
+use super::starts::{self, Start};
 use crate::base::diagnostic::{Diagnostic, counted, some_of};
 use crate::model::Element;
 
@@ -12,10 +13,11 @@ pub(super) struct Graph<'s> {
     /// Each vertex with the number of its model.
     pub vertices: Vec<(usize, Vertex<'s>)>,
     pub links: Vec<Link<'s>>,
-    pub start: Start,
+    /// At least one.
+    pub starts: Vec<Start>,
 }
 
-/// An edge between vertices. Only the start edge may have no source.
+/// An edge between vertices. Only a start edge may have no source.
 pub(super) struct Link<'s> {
     pub model: usize,
     pub edge: Edge<'s>,
@@ -23,55 +25,87 @@ pub(super) struct Link<'s> {
     pub target: usize,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Start {
-    Vertex(usize),
-    Link(usize),
-}
-
 impl<'s> Graph<'s> {
-    /// The first model with a valid start begins. `None` once a mistake is reported.
-    pub fn new(drawings: Vec<Drawing<'s>>, warnings: &mut Vec<Diagnostic>) -> Option<Self> {
+    /// The `leading` models begin, and then the others that have a valid start and that no case
+    /// would enter otherwise. `None` once a mistake is reported.
+    pub fn new(
+        drawings: Vec<Drawing<'s>>,
+        leading: &[usize],
+        warnings: &mut Vec<Diagnostic>,
+    ) -> Option<Self> {
         let named_start = drawings.iter().find_map(|drawing| drawing.start.clone());
         let first_place = drawings.first()?.place;
         let (mut models, mut vertices, mut links) = (Vec::new(), Vec::new(), Vec::new());
-        let (mut start, mut sourceless) = (None, Vec::new());
+        let mut starts = Vec::new();
         for (model, drawing) in drawings.into_iter().enumerate() {
             models.push((drawing.name, drawing.actions));
             let ids = add_vertices(&mut vertices, model, drawing.vertices);
             let start_id = drawing.start.map(|(id, _)| id);
-            start = start.or_else(|| ids.get(start_id.as_ref()?)?.map(Start::Vertex));
+            let mut start = start_id.as_ref().and_then(|id| ids.get(id)?.map(Start::Vertex));
             for edge in drawing.edges.into_iter().filter(|edge| !edge.item.is_blocked) {
                 let is_start = start_id.as_ref() == Some(&edge.item.id);
                 let Some((source, target)) = ends(&edge, &ids, is_start) else { continue };
-                if is_start && start.is_none() {
-                    start = Some(Start::Link(links.len()));
-                } else if source.is_none() {
-                    sourceless.push(edge.item.name_or_id().to_owned());
-                    continue;
-                }
+                start = start.or(is_start.then_some(Start::Link(links.len())));
                 links.push(Link { model, edge, source, target });
             }
+            starts.extend(start.map(|start| (!leading.contains(&model), start)));
         }
-        let start = start.or_else(|| match named_start {
-            Some((id, place)) => place.refuse(
-                format!("the start `{id}` is no edge or vertex, or is blocked"),
-                "start at one that can be walked",
-            ),
-            None => first_place.refuse(
-                "no model has a start",
-                "import this file together with the one that starts, or add a `startElementId` \
-                 (in yEd, a vertex called `Start` with one edge)",
-            ),
-        })?;
-        if !sourceless.is_empty() {
-            let (count, names) =
-                (counted(sourceless.len(), "edge"), some_of(&sourceless, sourceless.len()));
-            let warning =
-                Diagnostic::warning(format!("left out {count} without a source: {names}"));
-            warnings.push(warning.with_help("only the first model with a start begins"));
+        starts.sort_by_key(|&(is_later, _)| is_later);
+        let link_ends: Vec<_> = links.iter().map(|link| (link.source, link.target)).collect();
+        let shared: Vec<_> =
+            vertices.iter().map(|(model, it)| (*model, it.shared.as_deref())).collect();
+        let starts =
+            starts::needed(starts.into_iter().map(|it| it.1).collect(), &link_ends, &shared);
+        if starts.is_empty() {
+            return match named_start {
+                Some((id, place)) => place.refuse(
+                    format!("the start `{id}` is no edge or vertex, or is blocked"),
+                    "start at one that can be walked, or name one with `--start`",
+                ),
+                None => first_place.refuse(
+                    "no model has a start",
+                    "name its first edge or vertex with `--start`, or import this file together \
+                     with the one that starts",
+                ),
+            };
         }
-        Some(Self { models, vertices, links, start })
+        let mut graph = Self { models, vertices, links, starts };
+        warnings.extend(graph.drop_sourceless());
+        Some(graph)
+    }
+
+    /// Removes the edges that have no source and begin no case, and says which there were.
+    fn drop_sourceless(&mut self) -> Option<Diagnostic> {
+        let (mut names, mut starts) = (Vec::new(), self.starts.clone());
+        for (index, link) in std::mem::take(&mut self.links).into_iter().enumerate() {
+            match self.starts.iter().position(|&start| start == Start::Link(index)) {
+                Some(at) => starts[at] = Start::Link(self.links.len()),
+                None if link.source.is_some() => {}
+                None => {
+                    names.push(link.edge.item.name_or_id().to_owned());
+                    continue;
+                }
+            }
+            self.links.push(link);
+        }
+        self.starts = starts;
+        let (count, listed) = (counted(names.len(), "edge"), some_of(&names, names.len()));
+        let warning = Diagnostic::warning(format!("left out {count} without a source: {listed}"));
+        (!names.is_empty())
+            .then(|| warning.with_help("to begin with such an edge, name it with `--start`"))
+    }
+
+    /// The start, if there is only one.
+    pub fn sole_start(&self) -> Option<Start> {
+        self.starts.first().copied().filter(|_| self.starts.len() == 1)
+    }
+
+    pub fn model_of(&self, start: Start) -> &str {
+        let model = match start {
+            Start::Vertex(vertex) => self.vertices[vertex].0,
+            Start::Link(link) => self.links[link].model,
+        };
+        &self.models[model].0
     }
 
     pub fn vertex(&self, vertex: usize) -> &Item<'s> {

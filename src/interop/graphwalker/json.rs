@@ -11,9 +11,15 @@ use crate::base::format::{Document, Node, Syntax};
 
 /// A file with a mistake in its syntax is claimed too, if it has GraphWalker's keys.
 pub(super) fn claims(text: &str) -> bool {
-    let has_models = |document: Document| document.root().get("models").is_some();
-    ["\"models\"", "\"Models\"", "\"MODELS\""].iter().any(|key| text.contains(key))
-        && parse(String::new(), text).map_or_else(|_| text.contains("\"vertices\""), has_models)
+    let is_ours = |it: Document| it.root().get("models").is_some() || has_bare_model(it.root());
+    ["\"models\"", "\"Models\"", "\"MODELS\"", "\"vertices\""].iter().any(|key| text.contains(key))
+        && parse(String::new(), text).map_or_else(|_| text.contains("\"vertices\""), is_ours)
+}
+
+/// Older versions and editors wrote a single model, by itself or under `model`.
+fn has_bare_model(file: Node) -> bool {
+    let model = file.get("model").unwrap_or(file);
+    model.get("vertices").and(model.get("edges")).is_some()
 }
 
 pub(super) fn parse(name: String, text: &str) -> Result<Document, Error> {
@@ -33,7 +39,11 @@ pub(super) fn parse(name: String, text: &str) -> Result<Document, Error> {
 /// A model without a name takes the file's, which is its `stem`.
 pub(super) fn read<'s>(file: Node<'s>, stem: &str) -> impl Iterator<Item = Drawing<'s>> {
     let models: Vec<_> = list(file, "models").collect();
-    if models.is_empty() {
+    if file.get("models").is_none() && has_bare_model(file) {
+        let help = "GraphWalker 4 lists its models under `models`, and gives each edge a \
+                    `sourceVertexId` and a `targetVertexId`; save the model in that form";
+        file.error("this format of GraphWalker's models is not known", help);
+    } else if models.is_empty() {
         let help = "a GraphWalker file lists them under `models`; import other kinds apart";
         file.error("this file has no GraphWalker model", help);
     }

@@ -2,25 +2,51 @@
 
 mod convert;
 mod drawing;
+mod free;
 mod graph;
 mod graphml;
 mod json;
 mod label;
 mod limits;
 mod ranges;
+mod scopes;
 mod script;
 mod semantics;
+mod starts;
 mod states;
 mod variables;
 
 use std::path::{Path, PathBuf};
 
 use self::graph::Graph;
+use self::variables::Scripts;
 use super::ImportedModel;
 use crate::base::diagnostic::{Diagnostic, Error};
 use crate::base::files;
 use crate::base::text::read_text;
 use crate::base::xml::{Errors, Text};
+
+/// What the files do not say.
+#[derive(Clone, Copy)]
+pub(crate) struct Options<'o> {
+    pub ignore_guards: bool,
+    /// The edges or vertices at which models start.
+    pub starts: &'o [String],
+    /// The variables that test code sets.
+    pub free: &'o [String],
+}
+
+impl Options<'_> {
+    /// One of the flags that were given.
+    pub fn flag(self) -> Option<&'static str> {
+        let flags = [
+            ("--ignore-guards", self.ignore_guards),
+            ("--start", !self.starts.is_empty()),
+            ("--free", !self.free.is_empty()),
+        ];
+        flags.into_iter().find(|&(_, is_given)| is_given).map(|(flag, _)| flag)
+    }
+}
 
 /// Whether a file is named, or reads, as GraphWalker's do.
 pub(crate) fn claims(path: &Path) -> bool {
@@ -34,7 +60,7 @@ pub(crate) fn claims(path: &Path) -> bool {
 }
 
 /// Joins the models of some files into one state model.
-pub(crate) fn import(paths: &[PathBuf], ignore_guards: bool) -> Result<ImportedModel, Error> {
+pub(crate) fn import(paths: &[PathBuf], options: Options) -> Result<ImportedModel, Error> {
     let (mut documents, mut texts) = (Vec::new(), Vec::new());
     for (index, path) in paths.iter().enumerate() {
         if paths[..index].iter().any(|earlier| files::same_file(earlier, path)) {
@@ -63,14 +89,21 @@ pub(crate) fn import(paths: &[PathBuf], ignore_guards: bool) -> Result<ImportedM
     // A stage runs only after a stage without errors, or one mistake would bring many messages.
     let has_no_errors =
         || errors.is_empty() && documents.iter().all(|(_, document)| document.error_count() == 0);
-    let drawings = drawings.into_iter().map(|(_, drawing)| drawing).collect();
-    let graph = has_no_errors().then(|| Graph::new(drawings, &mut warnings)).flatten();
+    let about_flag = |error: Diagnostic| error.in_file(paths[0].display());
+    let mut drawings: Vec<_> = drawings.into_iter().map(|(_, drawing)| drawing).collect();
+    let leading = has_no_errors().then(|| starts::impose(&mut drawings, options.starts));
+    let leading = leading.transpose().map_err(about_flag)?;
+    let graph = leading.and_then(|leading| Graph::new(drawings, &leading, &mut warnings));
     let model = graph.filter(|_| has_no_errors()).map(|mut graph| {
-        if ignore_guards {
+        if options.ignore_guards {
             warnings.extend(graph.drop_scripts());
         }
-        convert::state_model(&graph, &mut warnings)
+        let scripts = Scripts::new(&graph, options.free, &mut warnings)?;
+        Ok(convert::state_model(&graph, scripts, &mut warnings))
     });
+    let model = model
+        .transpose()
+        .or_else(|it| if has_no_errors() { Err(about_flag(it)) } else { Ok(None) })?;
 
     let mut mistakes = errors.check().err().into_iter().collect::<Vec<_>>();
     mistakes.extend(documents.into_iter().filter_map(|(_, it)| it.finish(Some(())).err()));

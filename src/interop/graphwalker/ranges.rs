@@ -5,7 +5,7 @@ use foldhash::HashSet;
 use super::variables::json_number;
 use crate::base::diagnostic::{Diagnostic, Error};
 use crate::base::expr::Expr;
-use crate::base::format::{Document, Syntax};
+use crate::base::format::Syntax;
 use crate::model::write::StateModel;
 use crate::model::{Measure, Model, Scenarios};
 
@@ -25,24 +25,26 @@ struct Counter {
     high: f64,
 }
 
-/// Gives ranges to counters until the model's reader accepts the model.
+/// Gives ranges to counters until all situations can be listed, if ranges can do that.
 pub(super) fn bound_counters(
     imported: &mut StateModel,
     warnings: &mut Vec<Diagnostic>,
 ) -> Result<Model, Error> {
-    let mut counters = Vec::new();
-    let narrowest = loop {
-        let error = match read(imported) {
-            Ok(model) => break model,
-            Err(error) => error,
-        };
+    let (mut counters, unbounded) = (Vec::new(), imported.file().to_model("", Syntax::Json)?);
+    let mut narrowest = unbounded.clone();
+    while let Some(sample) = narrowest.sample() {
         let is_open = |name: &String| imported.variables[name].range.is_none();
-        let document = Document::from_data(String::new(), &imported.file().data, Syntax::Json)?;
-        let runaway = Model::runaway_variable(&document).filter(is_open);
-        let name = runaway.filter(|_| counters.len() < MAX_RANGES).ok_or(error)?;
+        let runaway =
+            sample.runaway.clone().filter(|it| is_open(it) && counters.len() < MAX_RANGES);
+        let Some(name) = runaway else {
+            // Ranges that leave the figures estimates would only distort them.
+            imported.variables.values_mut().for_each(|variable| variable.range = None);
+            return Ok(unbounded);
+        };
         counters.push(counter(imported, name));
         set_ranges(imported, &counters, MARGINS[0]);
-    };
+        narrowest = imported.file().to_model("", Syntax::Json)?;
+    }
     if counters.is_empty() {
         return Ok(narrowest);
     }
@@ -63,8 +65,8 @@ pub(super) fn bound_counters(
     Ok(model)
 }
 
-/// The least margin that allows the most events, and its model. An event that a range hid
-/// would weigh nothing, and a plan would reach 100% without it.
+/// The least margin that allows the most events, and its model. No case could take an event
+/// that a range hid.
 fn widen_for_events(
     imported: &mut StateModel,
     counters: &[Counter],
@@ -78,9 +80,9 @@ fn widen_for_events(
         }
         set_ranges(imported, counters, margin);
         match read(imported) {
-            Ok(model) if allowed_events(&model) > allowed => best = (model, margin),
-            Ok(_) => {}
-            Err(_) => break,
+            Some(model) if allowed_events(&model) > allowed => best = (model, margin),
+            Some(_) => {}
+            None => break,
         }
     }
     best
@@ -96,7 +98,7 @@ fn widen_for_frequencies(
     let mut shares = event_shares(&model);
     loop {
         set_ranges(imported, counters, 2.0 * margin);
-        let Ok(wider) = read(imported) else { return (model, margin, false) };
+        let Some(wider) = read(imported) else { return (model, margin, false) };
         let wider_shares = event_shares(&wider);
         let shift: f64 = shares.iter().zip(&wider_shares).map(|(a, b)| (a - b).abs()).sum();
         if shift <= MAX_SHIFT || wider.moves().len() > MAX_WIDENED_MOVES {
@@ -106,8 +108,9 @@ fn widen_for_frequencies(
     }
 }
 
-fn read(imported: &StateModel) -> Result<Model, Error> {
-    imported.file().to_model("", Syntax::Json)
+/// `None` unless all its situations can be listed.
+fn read(imported: &StateModel) -> Option<Model> {
+    imported.file().to_model("", Syntax::Json).ok().filter(|model| model.sample().is_none())
 }
 
 fn set_ranges(imported: &mut StateModel, counters: &[Counter], margin: f64) {

@@ -3,7 +3,7 @@
 
 use super::semantics::NULL;
 use crate::base::diagnostic::{Diagnostic, excerpt};
-use crate::base::expr::{self, Action, Expr, assignment_sign, statements, unquoted};
+use crate::base::expr::{self, Action, Arithmetic, Expr, assignment_sign, statements, unquoted};
 
 const HELP: &str = "scentree follows variables, numbers, texts, comparisons, `! && || + - * / %` \
                     and assignments; rewrite it, or import with `--ignore-guards`";
@@ -13,8 +13,14 @@ pub(super) fn guard(script: &str) -> Result<Option<Expr>, Diagnostic> {
     let plain = plain(script);
     match plain.trim().trim_end_matches(';') {
         "" => Ok(None),
-        source if assignment_sign(source).is_some() || has_lookalike(source) => Err(refuse(source)),
-        source => expr::parse(source).map(Some).map_err(|_| refuse(source)),
+        source if assignment_sign(source).is_some() => {
+            let error = Diagnostic::error(format!("`{}` has `=`, which assigns", shown(source)));
+            Err(error.with_help("write `==` to compare, or move the assignment to the actions"))
+        }
+        source if has_lookalike(source) => Err(refuse(source)),
+        source => {
+            expr::parse(source).ok().filter(has_no_call).map(Some).ok_or_else(|| refuse(source))
+        }
     }
 }
 
@@ -34,7 +40,23 @@ fn action(statement: &str) -> Option<Action> {
     let declared = ["var ", "let ", "const "].iter().find_map(|it| statement.strip_prefix(it));
     let statement = declared.unwrap_or(statement);
     let has_lookalike = assignment_sign(statement).is_some() && has_lookalike(statement);
-    expr::parse_action(statement).ok().filter(|_| !has_lookalike)
+    expr::parse_action(statement).ok().filter(|it| !has_lookalike && has_no_call(&it.value))
+}
+
+/// JavaScript has none of scentree's functions, so one of the same name is the test code's own.
+fn has_no_call(expr: &Expr) -> bool {
+    let mut has_call = false;
+    expr.walk(&mut |part| {
+        has_call |= matches!(
+            part,
+            Expr::Known(_)
+                | Expr::Answered(_)
+                | Expr::Matches(..)
+                | Expr::Between(..)
+                | Expr::Calculate(Arithmetic::Min | Arithmetic::Max, _)
+        );
+    });
+    !has_call
 }
 
 /// `--n` would read as two negations, a template as a quoted name, and the octal `010` as ten.
@@ -80,8 +102,11 @@ fn plain(mut script: &str) -> String {
 }
 
 fn refuse(source: &str) -> Diagnostic {
-    let source = excerpt(source, 60).replace(['\n', '\r'], " ");
-    Diagnostic::error(format!("`{source}` is not understood")).with_help(HELP)
+    Diagnostic::error(format!("`{}` is not understood", shown(source))).with_help(HELP)
+}
+
+fn shown(source: &str) -> String {
+    excerpt(source, 60).replace(['\n', '\r'], " ")
 }
 
 #[cfg(test)]
@@ -101,7 +126,9 @@ mod tests {
 
     #[test]
     fn what_would_be_misread_is_refused() {
-        for source in ["a = 1", "--n > 0", "a == `b`", "n == 010", "f(a)", "a ? b : c"] {
+        for source in
+            ["a = 1", "--n > 0", "a == `b`", "n == 010", "f(a)", "max(a, b) > 1", "a ? b : c"]
+        {
             assert!(guard(source).is_err(), "{source}");
         }
         for source in ["a = --b", "a = b = 1", "if (a) { b = 1; }", "a = [1, 2]", "a = b++"] {

@@ -2,7 +2,8 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::graph::{Graph, Start};
+use super::graph::Graph;
+use super::starts::Start;
 use crate::base::ordered::IndexMap;
 
 /// Shared vertices with actions stay apart, and each pair needs a jump.
@@ -37,9 +38,9 @@ impl States {
                 }
             }
         }
-        let first = match graph.start {
-            Start::Vertex(vertex) => Some(vertex),
-            Start::Link(_) => None,
+        let first = match graph.sole_start() {
+            Some(Start::Vertex(vertex)) => Some(vertex),
+            _ => None,
         };
         let (mut members, mut of) = (IndexMap::<_, Vec<_>>::default(), vec![0; count]);
         for vertex in first.into_iter().chain((0..count).filter(|&vertex| Some(vertex) != first)) {

@@ -12,6 +12,8 @@ use crate::model::{EventId, Situation};
 
 /// A tree has one path for each event, but a state model may have infinitely many.
 const MAX_PATHS: usize = 2_000_000;
+/// Where situations are not listed, each path may add one to those that the model remembers.
+const MAX_SAMPLED_PATHS: usize = 200_000;
 /// Limits the bytes that are hashed, since the default ids of a deep tree are long.
 const MAX_BYTES: usize = 256 << 20;
 
@@ -29,7 +31,8 @@ pub(super) fn search(
     mut wanted: HashSet<Fingerprint>,
 ) -> HashMap<Fingerprint, Vec<EventId>> {
     let model = paths.model;
-    let max_paths = MAX_PATHS.max(model.events().len());
+    let max_paths =
+        model.sample().map_or(MAX_PATHS, |_| MAX_SAMPLED_PATHS).max(model.events().len());
     let (mut found, mut tried, mut bytes) = (HashMap::default(), Vec::<Path>::new(), 0);
     for before in [None].into_iter().chain((0..).map(Some)) {
         let (situation, hash) = match before.map(|index: u32| tried.get(index as usize)) {

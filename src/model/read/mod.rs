@@ -62,11 +62,6 @@ impl Model {
         let (model, warnings) = document.finish(model)?;
         Ok(Self { warnings, path: path.map(Path::to_owned), ..model })
     }
-
-    /// The variable with the most values, where a model is refused for expanding too far.
-    pub(crate) fn runaway_variable(document: &Document) -> Option<String> {
-        read(document.root())?.runaway
-    }
 }
 
 fn read(file: Node) -> Option<Reader> {
@@ -125,7 +120,6 @@ fn read(file: Node) -> Option<Reader> {
         written_ids,
         default_ids,
         effects,
-        runaway: None,
     };
     match (is_tree, start.or(states)) {
         (true, None) => {
@@ -160,5 +154,4 @@ struct Reader<'d> {
     default_ids: Vec<(IdHash, EventId)>,
     /// Only for the events that have a guard or actions.
     effects: Vec<EventLogic<'d>>,
-    runaway: Option<String>,
 }

@@ -12,7 +12,7 @@ use crate::base::expr::{self, Action, Expr, Kinds, Symbols, Value};
 use crate::base::format::{Node, fields};
 use crate::model::expansion::Expansion;
 use crate::model::graph::EventId;
-use crate::model::variables::{Effect, Logic, MAX_SITUATIONS, Overflow, Variable};
+use crate::model::variables::{Effect, Logic, Overflow, Variable};
 
 /// Finding the states in which a variable matters takes a pass over the model.
 const MAX_VARIABLES: usize = 1_000;
@@ -76,30 +76,16 @@ impl<'d> Reader<'d> {
         }
         let mut logic = self.bind(&declared, &mut symbols);
         early.iter().for_each(|name| require_capture(&mut logic, name));
-        match logic.restricts().then(|| Expansion::new(&self.model, &logic)) {
-            None => {}
-            Some(Ok(expansion)) => {
-                self.check_expansion(&expansion, file.get("start").unwrap_or(file));
-                self.check_early_uses(&expansion, &early);
-                self.model.expansion = Some(Arc::new(expansion));
-            }
-            Some(Err(Overflow { variable, values })) => {
-                let culprit = declared.get(variable).filter(|_| values > FEW_VALUES);
-                self.runaway = culprit.map(|culprit| culprit.name.to_owned());
-                let (place, help) = match culprit {
-                    Some(Declared { place, name, .. }) => {
-                        let cause = format!("`{name}` takes {values} values or more");
-                        (
-                            *place,
-                            format!("{cause}; narrow it, as in `{{start: 0, min: 0, max: 3}}`"),
-                        )
-                    }
-                    None => (variables.unwrap_or(file), "use fewer, or split the model".into()),
-                };
-                let limit = format!("{MAX_SITUATIONS} states, or ten times as many events");
-                place.key().error(format!("the variables expand the model past {limit}"), help);
-            }
+        if !logic.restricts() {
+            return;
         }
+        let (mut expansion, overflow) = Expansion::new(&self.model, logic);
+        if let Some((sample, overflow)) = expansion.sample.as_mut().zip(overflow) {
+            sample.runaway = warn_of_overflow(variables.unwrap_or(file), &declared, overflow);
+        }
+        self.check_expansion(&expansion, file.get("start").unwrap_or(file));
+        self.check_early_uses(&expansion, &early);
+        self.model.expansion = Some(Arc::new(expansion));
     }
 
     fn check_effects(&self, declared: &[Declared], symbols: &Symbols) {
@@ -178,11 +164,36 @@ impl<'d> Reader<'d> {
                             from a division by 0 and from growing without end";
                 place.warn(message, help);
             } else if is_reached[model.ends(event).0.index()] && !happens[event.index()] {
-                let message = format!("the variables never allow `{}`", model.event_id(event));
+                let id = model.event_id(event);
+                let message =
+                    match expansion.sample.as_ref().is_none_or(|it| it.is_impossible(event)) {
+                        true => format!("the variables never allow `{id}`"),
+                        false => format!("no way was found on which the variables allow `{id}`"),
+                    };
                 place.warn(message, "no case can cover it, nor what lies only behind it");
             }
         }
     }
+}
+
+/// Returns the variable that is to blame, if one is.
+fn warn_of_overflow(variables: Node, declared: &[Declared], overflow: Overflow) -> Option<String> {
+    const MESSAGE: &str =
+        "the variables make too many situations to list, so frequencies are estimated";
+    let Overflow { variable, values } = overflow;
+    let Some(Declared { place, name, .. }) = declared.get(variable).filter(|_| values > FEW_VALUES)
+    else {
+        variables
+            .key()
+            .warn(MESSAGE, "every case keeps to the guards, but a cheaper plan may exist");
+        return None;
+    };
+    let example = "{start: 0, min: 0, max: 3}";
+    let help = format!(
+        "`{name}` takes {values} values or more; for exact figures narrow it, as in `{example}`"
+    );
+    place.key().warn(MESSAGE, help);
+    Some((*name).to_owned())
 }
 
 /// Adds a variable that says whether a name has been captured.

@@ -1,14 +1,23 @@
 //! Variables, guards and actions, and their expansion into plain states.
 
+mod distance;
 mod expand;
 mod live;
+mod machine;
+mod sample;
 mod saturate;
+mod search;
+mod simulate;
+mod ways;
 
 use std::ops::RangeInclusive;
 
-pub(super) use self::expand::{MAX_SITUATIONS, Overflow};
+pub(super) use self::expand::Overflow;
+pub(crate) use self::sample::Sample;
+pub(crate) use self::search::{Leeway, Way};
 use crate::base::expr::{Action, Expr, Value};
 
+#[derive(Debug)]
 pub(super) struct Variable {
     pub start: Value,
     /// An event that would take the variable out of this range cannot happen.
@@ -16,12 +25,13 @@ pub(super) struct Variable {
 }
 
 /// When an event can happen, and what it changes.
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub(super) struct Effect {
     pub guard: Option<Expr<u32>>,
     pub actions: Vec<Action<u32>>,
 }
 
+#[derive(Debug)]
 pub(super) struct Logic {
     pub variables: Vec<Variable>,
     /// For each event.
