@@ -2,7 +2,6 @@
 
 use super::adjacency::Adjacency;
 use super::index::{EventId, IdVec, StateId, id_type};
-use super::variables::Sample;
 
 id_type! {
     /// A state, together with the values of the variables that still matter there.
@@ -31,9 +30,6 @@ pub(crate) struct Expansion {
     pub exits: Adjacency<Situation, MoveId>,
     /// For each event, whether there is a situation in which its guard lacks a value.
     pub undecided: Vec<bool>,
-    /// Set if there are too many situations to list. Those above are then only the ones on a way to
-    /// each event.
-    pub sample: Option<Sample>,
 }
 
 impl Expansion {
@@ -43,6 +39,6 @@ impl Expansion {
         undecided: Vec<bool>,
     ) -> Self {
         let exits = Adjacency::new(states.len(), moves.iter().map(|step| step.from));
-        Self { states, moves, exits, undecided, sample: None }
+        Self { states, moves, exits, undecided }
     }
 }

@@ -18,6 +18,7 @@ use super::ids::{IdHash, Ids, join};
 pub(super) use super::index::{EventId, StateId};
 use super::origin::{Element, Origins};
 use super::texts::{Span, Texts};
+use super::variables::Sample;
 use crate::base::diagnostic::Diagnostic;
 use crate::suite::script::{Checks, Findings, Script};
 
@@ -197,6 +198,9 @@ pub struct Model {
     pub(super) graph: DiGraph<State, Event>,
     /// Set if variables decide which events can happen.
     pub(super) expansion: Option<Arc<Expansion>>,
+    /// Set if the situations are too many to list. The expansion then has only those on a way to
+    /// each event.
+    pub(super) sample: Option<Arc<Sample>>,
     pub(super) origins: Origins,
     pub(super) texts: Texts,
     pub(super) ids: Ids,

@@ -43,7 +43,7 @@ impl Part {
         let tours = sample.tours(leeway, &Vec::from_iter(wanted.iter().filter_map(with_way)));
         let mut ways: Vec<_> = each.into_iter().flatten().chain(tours).collect();
         if to_end {
-            ways.extend(sample.ended(model, leeway, &ways));
+            ways.extend(sample.ended(leeway, &ways, |state| model.state(state).stop > 0.0));
         }
         Some(Self::along(sample, ways))
     }

@@ -18,7 +18,7 @@ impl Model {
     /// only some, whereas [`Self::after`] still follows every path.
     #[inline]
     pub(crate) fn sample(&self) -> Option<&Sample> {
-        self.expansion.as_ref()?.sample.as_ref()
+        self.sample.as_deref()
     }
 
     pub(crate) fn situations(&self) -> impl ExactSizeIterator<Item = Situation> + Clone + use<> {
@@ -57,7 +57,7 @@ impl Model {
         let Some(expansion) = &self.expansion else {
             return Some(Situation::new(self.ends(event).1.index()));
         };
-        if let Some(sample) = &expansion.sample {
+        if let Some(sample) = self.sample() {
             return sample.after(situation, event);
         }
         let exits = &expansion.exits[situation];
@@ -68,7 +68,7 @@ impl Model {
     /// Whether a session can end here, as it must where guards hide every event.
     pub(crate) fn can_stop(&self, situation: Situation) -> bool {
         self.state(self.state_in(situation)).stop > 0.0
-            || self.expansion.as_ref().is_some_and(|it| match &it.sample {
+            || self.expansion.as_ref().is_some_and(|it| match self.sample() {
                 Some(sample) => sample.is_dead_end(situation),
                 None => it.exits[situation].is_empty(),
             })

@@ -104,7 +104,13 @@ fn hostile_names_stay_in_their_cells() {
     let text = folder.run("export suite.json -o it.csv").exits(0).out + &folder.read("it.csv");
     let rows: Vec<_> = csv::Reader::from_reader(text.as_bytes()).records().flatten().collect();
     let events: Vec<_> = rows.iter().map(|row| &row[3]).collect();
-    assert_eq!(events, HOSTILE.map(|name| name.replace('=', "'=")));
+    assert_eq!(
+        events,
+        HOSTILE.map(|name| name
+            .replace('=', "'=")
+            .replace('\u{85}', r"\u{85}")
+            .replace('\u{c}', r"\u{c}"))
+    );
     let text = folder.run("export suite.json --to markdown").exits(0).out;
     let rows: Vec<_> = text.lines().filter(|line| line.starts_with('|')).collect();
     assert_eq!(rows.len(), 3 * HOSTILE.len());

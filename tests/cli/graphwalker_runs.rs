@@ -135,3 +135,31 @@ fn a_refusal_names_its_cause() {
         import(&folder, "in.json").exits(2).says("format of GraphWalker's models is not known");
     }
 }
+
+#[test]
+fn a_model_with_many_flags_is_covered_and_its_counter_keeps_no_range() {
+    let names: Vec<_> = (0..40).map(|flag| format!("once{flag}")).collect();
+    let once = |name: &String| json!({"guard": name, "actions": [format!("{name} = false")]});
+    let mut edges: Vec<_> = names.iter().map(|name| (&**name, "v", "v", once(name))).collect();
+    edges.push(("up", "v", "v", json!({"actions": ["n++"]})));
+    edges.push(("down", "v", "v", json!({"guard": "n > 5", "actions": ["n--"]})));
+    let mut page = model("Page", json!([{"id": "v"}]), &edges);
+    page["actions"] =
+        names.iter().map(|name| format!("{name} = true")).chain(["n = 0".into()]).collect();
+    let (folder, ran) = imported("v", json!([page]));
+    ran.exits(0).says("too many situations");
+    assert!(!folder.read("model.json").contains("\"max\""));
+    let mut all = std::collections::HashSet::new();
+    for case in cases(&folder, "--must all --solver greedy") {
+        let (mut used, mut count) = (std::collections::HashSet::new(), 0);
+        for step in case.split(' ') {
+            assert!(
+                step == "up" || if step == "down" { count > 5 } else { used.insert(step) },
+                "{case}"
+            );
+            count += i32::from(step == "up") - i32::from(step == "down");
+            all.insert(step.to_owned());
+        }
+    }
+    assert_eq!(all.len(), 42);
+}

@@ -104,6 +104,7 @@ fn read(file: Node) -> Option<Reader> {
         start: StateId::new(0),
         graph: DiGraph::new(),
         expansion: None,
+        sample: None,
         origins: Default::default(),
         texts: Default::default(),
         ids: Default::default(),

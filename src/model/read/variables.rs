@@ -79,10 +79,11 @@ impl<'d> Reader<'d> {
         if !logic.restricts() {
             return;
         }
-        let (mut expansion, overflow) = Expansion::new(&self.model, logic);
-        if let Some((sample, overflow)) = expansion.sample.as_mut().zip(overflow) {
+        let (expansion, overflow) = Expansion::new(&self.model, logic);
+        self.model.sample = overflow.map(|(mut sample, overflow)| {
             sample.runaway = warn_of_overflow(variables.unwrap_or(file), &declared, overflow);
-        }
+            Arc::new(sample)
+        });
         self.check_expansion(&expansion, file.get("start").unwrap_or(file));
         self.check_early_uses(&expansion, &early);
         self.model.expansion = Some(Arc::new(expansion));
@@ -165,11 +166,10 @@ impl<'d> Reader<'d> {
                 place.warn(message, help);
             } else if is_reached[model.ends(event).0.index()] && !happens[event.index()] {
                 let id = model.event_id(event);
-                let message =
-                    match expansion.sample.as_ref().is_none_or(|it| it.is_impossible(event)) {
-                        true => format!("the variables never allow `{id}`"),
-                        false => format!("no way was found on which the variables allow `{id}`"),
-                    };
+                let message = match model.sample().is_none_or(|it| it.is_impossible(event)) {
+                    true => format!("the variables never allow `{id}`"),
+                    false => format!("no way was found on which the variables allow `{id}`"),
+                };
                 place.warn(message, "no case can cover it, nor what lies only behind it");
             }
         }

@@ -3,6 +3,8 @@
 use foldhash::HashSet;
 
 use super::Logic;
+use super::estimate::estimate;
+use super::live::live_variables;
 use super::machine::{Key, Machine};
 use super::sample::Sample;
 use crate::base::ordered::IndexSet;
@@ -24,8 +26,10 @@ pub(crate) struct Overflow {
 
 impl Expansion {
     /// All situations or, past the limits, a [`Sample`].
-    pub(in crate::model) fn new(model: &Model, logic: Logic) -> (Self, Option<Overflow>) {
-        let machine = Machine::new(model, logic);
+    pub(in crate::model) fn new(model: &Model, logic: Logic) -> (Self, Option<(Sample, Overflow)>) {
+        let ends = model.events().map(|event| model.ends(event)).collect();
+        let live = live_variables(model, &logic);
+        let machine = Machine::new(logic, model.start, ends, live);
         let mut found = IndexSet::from_iter([machine.first_key()]);
         let (mut moves, mut undecided) = (IdVec::default(), vec![false; model.events().len()]);
         let (mut next, mut work) = (0, 0);
@@ -45,7 +49,8 @@ impl Expansion {
                     || work > MAX_WORK + 10 * model.events().len()
                 {
                     let overflow = overflow(&machine, found);
-                    return (Sample::expansion(model, machine, undecided), Some(overflow));
+                    let sample = estimate(model, machine);
+                    return (sample.expansion(undecided), Some((sample, overflow)));
                 }
             }
             next += 1;

@@ -1,10 +1,9 @@
 //! What an event does to a situation.
 
-use super::live::live_variables;
 use super::saturate::{self, Interval};
 use super::{Effect, Logic};
 use crate::base::expr::Value;
-use crate::model::{Adjacency, EventId, Model, StateId};
+use crate::model::{Adjacency, EventId, StateId};
 
 /// A situation in full: a state, and the values of the variables that are live there.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -33,8 +32,13 @@ pub(super) struct Machine {
 }
 
 impl Machine {
-    pub fn new(model: &Model, logic: Logic) -> Self {
-        let live = live_variables(model, &logic);
+    /// `live` has the variables that are live at each state.
+    pub fn new(
+        logic: Logic,
+        start: StateId,
+        ends: Vec<(StateId, StateId)>,
+        live: Vec<Vec<u32>>,
+    ) -> Self {
         // A variable may matter only within one event, between two of its actions.
         let mut matters: Vec<_> = logic.variables.iter().map(|v| v.range.is_some()).collect();
         live.iter().flatten().for_each(|&variable| matters[variable as usize] = true);
@@ -46,8 +50,8 @@ impl Machine {
             }
         }
         let limits = saturate::limits(&logic, &matters);
-        let ends = model.events().map(|event| model.ends(event)).collect();
-        Self { logic, exits: model.exits(), ends, start: model.start, live, limits }
+        let exits = Adjacency::new(live.len(), ends.iter().map(|&(from, _)| from));
+        Self { logic, exits, ends, start, live, limits }
     }
 
     pub fn effect(&self, event: EventId) -> &Effect {

@@ -1,13 +1,13 @@
 //! Variables, guards and actions, and their expansion into plain states.
 
 mod distance;
+mod estimate;
 mod expand;
 mod live;
 mod machine;
 mod sample;
 mod saturate;
 mod search;
-mod simulate;
 mod ways;
 
 use std::ops::RangeInclusive;

@@ -5,57 +5,34 @@
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use super::distance::Distances;
 use super::machine::{Key, Machine};
 use super::search::{Leeway, Searcher, Way};
-use super::simulate::simulate;
 use crate::base::ordered::IndexSet;
 use crate::model::expansion::{Expansion, Move, Situation};
-use crate::model::frequency::unguarded_frequencies;
-use crate::model::{EventId, Id, Model, StateId};
+use crate::model::{EventId, Id, StateId};
 
 #[derive(Debug)]
 pub(crate) struct Sample {
-    machine: Machine,
+    pub(super) machine: Machine,
     /// The situations met so far, in the order of their numbers.
-    met: Mutex<IndexSet<Key>>,
+    pub(super) met: Mutex<IndexSet<Key>>,
     /// For each event, a way from the start that ends with it, if one was found.
-    ways: Vec<Option<Way>>,
+    pub(super) ways: Vec<Option<Way>>,
     /// For each event, whether its guard is proved never to hold.
-    is_impossible: Vec<bool>,
+    pub(super) is_impossible: Vec<bool>,
     pub sessions: usize,
     /// For each event its estimated frequency, and what it would have had without guards.
-    frequencies: Vec<(f64, f64)>,
+    pub(super) frequencies: Vec<(f64, f64)>,
     /// The variable with many values that made the situations too many, if there is one.
     pub runaway: Option<String>,
 }
 
 impl Sample {
     /// An expansion that lists only the situations on a way to each event.
-    pub(super) fn expansion(model: &Model, machine: Machine, undecided: Vec<bool>) -> Expansion {
-        let distances = Distances::new(&machine.logic);
-        let guards = machine.logic.effects.iter().map(|effect| effect.guard.as_ref());
-        let is_impossible: Vec<_> =
-            guards.map(|it| it.is_some_and(|it| distances.never_holds(it))).collect();
-        let mut ways = vec![None; model.events().len()];
-        let mut searcher =
-            Searcher::new(&machine, Leeway { is_open: &|_| true, max_steps: usize::MAX });
-        searcher.reach(&mut ways, |event| !is_impossible[event.index()]);
-        let (estimates, sessions) = simulate(model, &machine, &mut ways);
-        // An event that no session met is rare, but it must not be left out for nothing.
-        let floor =
-            |event| if model.event(event).probability > 0.0 { 1.0 / sessions as f64 } else { 0.0 };
-        let estimates = model
-            .events()
-            .zip(estimates)
-            .map(|(event, it)| if it > 0.0 { it } else { floor(event) });
-        let frequencies = estimates.zip(unguarded_frequencies(model)).collect();
-        let met = Mutex::new(IndexSet::from_iter([machine.first_key()]));
-        let sample =
-            Self { machine, met, ways, is_impossible, sessions, frequencies, runaway: None };
-        let (situations, moves) = sample.moves_along(sample.ways.iter().flatten());
-        let states = situations.iter().map(|&situation| sample.state_in(situation)).collect();
-        Expansion { sample: Some(sample), ..Expansion::of(states, moves.into(), undecided) }
+    pub(super) fn expansion(&self, undecided: Vec<bool>) -> Expansion {
+        let (situations, moves) = self.moves_along(self.ways.iter().flatten());
+        let states = situations.iter().map(|&situation| self.state_in(situation)).collect();
+        Expansion::of(states, moves.into(), undecided)
     }
 
     /// The situations on some ways, and every move between them. The start comes first, and the
@@ -143,9 +120,13 @@ impl Sample {
     }
 
     /// Each of some ways, as far as it goes on to where a session can end.
-    pub fn ended(&self, model: &Model, leeway: Leeway, ways: &[Way]) -> Vec<Way> {
-        let can_stop =
-            |key: &Key| model.state(key.state).stop > 0.0 || self.machine.is_dead_end(key);
+    pub fn ended(
+        &self,
+        leeway: Leeway,
+        ways: &[Way],
+        has_stop: impl Fn(StateId) -> bool,
+    ) -> Vec<Way> {
+        let can_stop = |key: &Key| has_stop(key.state) || self.machine.is_dead_end(key);
         let mut searcher = Searcher::new(&self.machine, leeway);
         ways.iter().filter_map(|way| searcher.ended(way, can_stop)).collect()
     }
