@@ -31,3 +31,14 @@ pub(crate) struct Expansion {
     /// For each event, whether there is a situation in which its guard lacks a value.
     pub undecided: Vec<bool>,
 }
+
+impl Expansion {
+    pub fn of(
+        states: IdVec<Situation, StateId>,
+        moves: IdVec<MoveId, Move>,
+        undecided: Vec<bool>,
+    ) -> Self {
+        let exits = Adjacency::new(states.len(), moves.iter().map(|step| step.from));
+        Self { states, moves, exits, undecided }
+    }
+}

@@ -63,11 +63,6 @@ impl Model {
         let (model, warnings) = document.finish(model)?;
         Ok(Self { warnings, path: path.map(Path::to_owned), ..model })
     }
-
-    /// The variable with the most values, where a model is refused for expanding too far.
-    pub(crate) fn runaway_variable(document: &Document) -> Option<String> {
-        read(document.root())?.runaway
-    }
 }
 
 fn read(file: Node) -> Option<Reader> {
@@ -113,6 +108,7 @@ fn read(file: Node) -> Option<Reader> {
         start: StateId::new(0),
         graph: DiGraph::new(),
         expansion: None,
+        sample: None,
         origins: Default::default(),
         texts: Default::default(),
         ids: Default::default(),
@@ -133,7 +129,6 @@ fn read(file: Node) -> Option<Reader> {
         written_ids,
         default_ids,
         effects,
-        runaway: None,
         has_word_for_money: false,
     };
     match (is_tree, start.or(states)) {
@@ -169,7 +164,6 @@ struct Reader<'d> {
     default_ids: Vec<(IdHash, EventId)>,
     /// Only for the events that have a guard or actions.
     effects: Vec<EventLogic<'d>>,
-    runaway: Option<String>,
     /// Whether an impact such as `high` was met in a model with a currency.
     has_word_for_money: bool,
 }
