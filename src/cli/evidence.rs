@@ -81,8 +81,11 @@ impl EvidenceArgs {
         log: Option<&Path>,
     ) -> Result<Evidence, Error> {
         if self.log.is_given() && self.trace.is_empty() && log.is_none() {
-            let message = "`--session`, `--event`, `--time`, `--where` and `--dates` need a log";
+            let message = "flags such as `--session`, `--time` and `--where` need a log";
             return Err(Diagnostic::error(message).with_help("add `--trace FILE`").into());
+        }
+        if !self.trace.is_empty() || log.is_some() {
+            self.log.read_for(model);
         }
         let own = project.iter().flat_map(|(_, suites)| suites.suites.iter().cloned().map(Ok));
         let suites: Vec<_> =
@@ -131,7 +134,7 @@ impl EvidenceArgs {
     fn traces(&self) -> Result<Vec<Route>, Error> {
         let mut routes = Vec::new();
         for path in &self.trace {
-            let traces = trace::read(&self.log.read_with(path, trace::options())?, path)?;
+            let traces = trace::read(&self.log.read_with(&[path], trace::options())?, path)?;
             traces.notes.iter().for_each(console::note);
             console::warn(&traces.warnings);
             routes.extend(traces.routes);

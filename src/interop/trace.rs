@@ -69,7 +69,7 @@ pub(crate) struct Traces {
 
 /// `log` is that of the file at `path`.
 pub(crate) fn read(log: &Log, path: &Path) -> Result<Traces, Diagnostic> {
-    let (remarks, mut warnings) = (&log.remarks, Vec::new());
+    let (remarks, mut warnings) = (log.remarks(), Vec::new());
     let columns =
         (0..remarks.columns.len()).filter_map(|it| Column::new(remarks, it, &mut warnings));
     let columns: Vec<_> = columns.collect();

@@ -1,6 +1,8 @@
 //! Models from usage logs, and how they hold up against sessions that they have not seen.
 
 mod backtest;
+mod cases;
+mod defaults;
 mod edit;
 mod estimate;
 mod header;
@@ -14,6 +16,7 @@ mod tally;
 mod unseen;
 
 pub(crate) use self::backtest::{Backtest, Missing};
+pub(crate) use self::cases::{is_untouched_suite, suite};
 use self::edit::Editor;
 use self::estimate::Estimate;
 pub(crate) use self::header::is_untouched;
@@ -25,7 +28,7 @@ use crate::base::diagnostic::{Diagnostic, Error, counted, some_of};
 use crate::base::format::Syntax;
 use crate::learn::logs::Log;
 use crate::model::Model;
-use crate::model::write::ModelFile;
+use crate::model::write::{ModelFile, set_key};
 
 /// More would take gigabytes to write, and nobody could read or plan it.
 const MAX_EVENTS: usize = 250_000;
@@ -98,7 +101,12 @@ pub(crate) fn learn(
 
     let mut file =
         options.old.map_or_else(|| ModelFile::new(Some(options.name)), |old| old.file.clone());
+    if let Some(columns) = log.sessions_by().filter(|_| old.is_none()) {
+        set_key(&mut file.data, "sessions_by", columns);
+    }
+    let defaults = defaults::of_new_events(&tally, &estimate, old);
     let mut editor = Editor::new(&tally, &estimate, old, std::mem::take(&mut file.data));
+    editor.taken_names = defaults.iter().map(|it| it.0).collect();
     editor.fill_events(options.impacts);
     let mut warnings = options.impacts.warnings(log);
     warnings.extend(tally.warnings());
@@ -111,6 +119,7 @@ pub(crate) fn learn(
         Shape::Tree => editor.into_tree(),
         Shape::Order(_) => editor.into_state_model(),
     };
+    defaults::add(&mut file.data, defaults);
     let to_model = |file: &ModelFile| file.to_model("the learned model", options.syntax);
     let depth = match old.is_some_and(Model::is_guarded) {
         true => limits::guarded_depth(&to_model(&file)?),

@@ -186,6 +186,8 @@ pub struct Model {
     pub(crate) measure: Measure,
     pub(crate) strength: usize,
     pub(crate) learning: bool,
+    /// The columns that `learn` told the sessions apart by, where earlier releases took others.
+    pub(crate) sessions_by: Option<String>,
     pub(crate) costs: Costs,
     pub(crate) limits: Limits,
     pub(crate) max_steps: Option<u32>,

@@ -3,6 +3,7 @@
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, ErrorKind, Read, Seek};
 use std::path::Path;
+use std::sync::Arc;
 
 use flate2::read::MultiGzDecoder;
 
@@ -20,10 +21,11 @@ const OLE: &[u8] = b"\xd0\xcf\x11\xe0";
 const MAX_RATIO: u64 = 250;
 const ALWAYS_UNPACKED: u64 = 64 << 20;
 
+#[derive(Clone)]
 pub(crate) struct Input {
     /// The file's name in messages.
     pub label: String,
-    file: File,
+    file: Arc<File>,
     is_gzipped: bool,
     pub is_workbook: bool,
 }
@@ -37,6 +39,7 @@ impl Input {
                 file = spool(file)?;
             }
             let is_gzipped = magic(&file)?.starts_with(GZIP);
+            let file = Arc::new(file);
             let mut input = Self { label: label.clone(), file, is_gzipped, is_workbook: false };
             let magic = magic(input.bytes()?)?;
             if magic == OLE {
@@ -45,7 +48,7 @@ impl Input {
             }
             input.is_workbook = magic == ZIP;
             if input.is_workbook && is_gzipped {
-                (input.file, input.is_gzipped) = (spool(input.bytes()?)?, false);
+                (input.file, input.is_gzipped) = (spool(input.bytes()?)?.into(), false);
             }
             Ok(input)
         };

@@ -167,6 +167,12 @@ fn cell_text(value: &DataRef) -> String {
             let clock = format!("{hour:02}:{minute:02}:{second:02}.{milli:03}");
             match time.as_f64() {
                 ..1.0 => clock,
+                days if time.is_duration() => {
+                    let millis = (days * 86_400_000.0).round() as u64;
+                    let (minutes, millis) = (millis / 60_000, millis % 60_000);
+                    let (hours, minute, second) = (minutes / 60, minutes % 60, millis / 1000);
+                    format!("{hours}:{minute:02}:{second:02}.{:03}", millis % 1000)
+                }
                 days if days.fract() == 0.0 => format!("{year:04}-{month:02}-{day:02}"),
                 _ => format!("{year:04}-{month:02}-{day:02}T{clock}"),
             }

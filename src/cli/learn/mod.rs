@@ -4,11 +4,13 @@ mod log;
 
 use std::path::{Path, PathBuf};
 
+use clap::ArgGroup;
+
 pub(super) use self::log::LogArgs;
 use super::args::{FormatArg, count, share};
 use super::console;
 use super::exit::{Exit, Outcome};
-use crate::base::diagnostic::Diagnostic;
+use crate::base::diagnostic::{Diagnostic, counted};
 use crate::base::files;
 use crate::base::format::Syntax;
 use crate::base::overwrite::{Output, Outputs, Own};
@@ -19,19 +21,27 @@ use crate::score::{ScoreOptions, score};
 
 /// Count a model from a usage log
 #[derive(clap::Args)]
+#[command(group = ArgGroup::new("model").args(["output", "update"]).multiple(true))]
+#[command(group = ArgGroup::new("written").args(["output", "suite_out"]).multiple(true))]
 #[command(after_help = "Examples:
   scentree learn usage.csv -o model.yaml
   scentree learn usage.csv --where app=shop --impacts impacts.csv -o model.yaml
   scentree learn usage.csv --holdout 20%
+  scentree learn access.log access.log.1.gz -o model.yaml
+  scentree learn chats.jsonl -o model.yaml --suite-out chats.yaml
   scentree learn next-month.jsonl.gz --update model.yaml")]
 pub(super) struct Args {
-    /// CSV, TSV, xlsx, JSON Lines, XES or OpenTelemetry JSON, gzipped or not
-    log: PathBuf,
+    /// CSV, xlsx, JSON, XES, traces, chat transcripts or access logs, gzipped or not
+    #[arg(value_name = "LOG", required = true)]
+    logs: Vec<PathBuf>,
     /// The model to write (.yaml or .json)
     #[arg(short, long, value_name = "MODEL", required_unless_present_any = ["update", "holdout"])]
     output: Option<PathBuf>,
-    /// Replace that file even if it was edited
-    #[arg(long, requires = "output")]
+    /// Write the sessions as cases too, with what their users typed
+    #[arg(long, value_name = "SUITE", conflicts_with = "output_column", requires = "model")]
+    suite_out: Option<PathBuf>,
+    /// Replace those files even if they were edited
+    #[arg(long, requires = "written")]
     force: bool,
     /// Refresh this model's counts, and keep all else; in place, unless `-o` is given
     #[arg(long, value_name = "MODEL")]
@@ -68,12 +78,36 @@ pub(super) struct Args {
 
 impl Args {
     /// The file to write, unless there is only a holdout to check.
-    fn claim(&self) -> Result<Option<Output>, Diagnostic> {
+    fn claim(&self, outputs: &mut Outputs) -> Result<Option<Output>, Diagnostic> {
         let Some(path) = self.output.as_deref().or(self.update.as_deref()) else { return Ok(None) };
-        let mut outputs = Outputs::new([&self.log].into_iter().chain(&self.impacts), self.force);
         let test = |path: &Path| self.updates(path) || learn::is_untouched(path);
         let otherwise = "it may hold what a person wrote, which `--update` would keep";
         outputs.claim_document(path, Own { test: &test, otherwise }).map(Some)
+    }
+
+    fn claim_suite(&self, outputs: &mut Outputs) -> Result<Option<Output>, Diagnostic> {
+        let otherwise = "it was edited, or holds something else";
+        let own = Own { test: &learn::is_untouched_suite, otherwise };
+        self.suite_out.as_deref().map(|path| outputs.claim_document(path, own)).transpose()
+    }
+
+    /// What the model is called.
+    fn name(&self) -> String {
+        let first = self.logs[0].file_name().unwrap_or_default().to_string_lossy();
+        match self.logs.len() - 1 {
+            0 => first.into_owned(),
+            more => format!("{first} and {}", counted(more, "more file")),
+        }
+    }
+
+    fn reading(&self) -> LogOptions {
+        LogOptions {
+            value: self.impact_column.clone(),
+            sent: self.finding_column.clone(),
+            reply: self.output_column.clone(),
+            keeps_words: self.suite_out.is_some(),
+            ..LogOptions::default()
+        }
     }
 
     fn updates(&self, path: &Path) -> bool {
@@ -87,27 +121,26 @@ impl Args {
 
 pub(super) fn execute(args: &Args) -> Outcome {
     // Claimed before the old model is read, so that no edit falls between the two.
-    let mut output = args.claim()?;
+    let mut outputs = Outputs::new(args.logs.iter().chain(&args.impacts), args.force);
+    let (mut output, suite_output) = (args.claim(&mut outputs)?, args.claim_suite(&mut outputs)?);
     let old = args.update.as_deref().map(OldModel::load).transpose()?;
     let options = LearnOptions {
-        name: &args.log.file_name().unwrap_or_default().to_string_lossy(),
+        name: &args.name(),
         shape: Shape::choose(args.shape(), old.as_ref())?,
         min_count: args.min_count as u64,
         impacts: &args.impacts.as_deref().map(Impacts::load).transpose()?.unwrap_or_default(),
         old: old.as_ref(),
         syntax: output.as_ref().and_then(|it| Syntax::of(it.path())).unwrap_or(Syntax::Yaml),
     };
-    let (value, sent) = (args.impact_column.clone(), args.finding_column.clone());
-    let columns =
-        LogOptions { value, sent, reply: args.output_column.clone(), ..Default::default() };
-    let log = args.reading.read_with(&args.log, columns)?;
+    old.iter().for_each(|old| args.reading.read_for(&old.model));
+    let log = args.reading.read_with(&args.logs, args.reading())?;
     let holdout = args.holdout.map(|share| Holdout::new(&log, share)).transpose()?;
     let is_seen = |session| !holdout.as_ref().is_some_and(|holdout| holdout.has(session));
     let learned = learn::learn(&log, is_seen, &options)?;
     console::warn(&learned.warnings);
 
     let scores = score(&learned.model, &ScoreOptions::default())?;
-    let trials = holdout.map(|it| it.trials(&scores, &log)).transpose()?.unwrap_or_default();
+    let trials = holdout.as_ref().map(|it| it.trials(&scores, &log)).transpose()?.unwrap_or_default();
     if let Some(output) = &mut output {
         if args.updates(output.path()) && old.is_some_and(|old| old.is_reshaped()) {
             let copy = output.keep_copy()?;
@@ -116,10 +149,29 @@ pub(super) fn execute(args: &Args) -> Outcome {
         }
         output.write_text(&learned.text)?;
     }
+    let mut written = Vec::from_iter(output.iter().map(|it| it.path().to_owned()));
+    let mut suite_note = None;
+    if let Some(mut suite_output) = suite_output {
+        let (mut suite, warning) = learn::suite(&log, is_seen, &learned.model, &args.name())?;
+        suite.model = written.first().cloned();
+        suite.write_to(&mut suite_output)?;
+        console::warn(warning.as_slice());
+        let path = suite_output.path();
+        suite_note = Some(format!("Wrote {} to {}.", suite.summary(), path.display()));
+        written.push(path.to_owned());
+    }
     let report =
         LearnReport { log: &log, learned: &learned, ceiling: scores.ceiling(), trials: &trials };
     console::print(&report, args.format.format)?;
     output.iter().for_each(|output| tell_next(output.path(), &learned));
+    suite_note.iter().for_each(console::note);
+    if log.finding().is_some() && !written.is_empty() {
+        let files: Vec<_> = written.iter().map(|path| path.display().to_string()).collect();
+        let files = files.join(" and ");
+        console::tell(format!(
+            "What users typed is copied into {files}. Look for personal data before you share it."
+        ));
+    }
     Ok(Exit::Done)
 }
 

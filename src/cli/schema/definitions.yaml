@@ -90,6 +90,8 @@ model:
     horizon: {type: integer, minimum: 1, description: "The steps of a session that count. Default: 100"}
     cutoff: {$ref: share, description: Less likely nodes are not unfolded}
     visits: {type: integer, minimum: 1, description: How often a state may occur on a path that is unfolded}
+    sessions_by: {$ref: text, description: The columns that `learn` told the sessions apart by}
+    checksum: {$ref: text, description: By which `learn` knows its own unedited JSON file}
     always: {$ref: always}
     defaults: {type: [object, "null"], additionalProperties: {$ref: event}, description: "Keys for every event of a name, unless it has its own"}
     variables:

@@ -28,6 +28,8 @@ pub(super) struct Editor<'d> {
     pub overruled: Vec<&'d str>,
     /// Events that were left without a stake, though others have one.
     pub without_stake: Vec<&'d str>,
+    /// The names that get defaults, which an unknown class must not have.
+    pub taken_names: Vec<&'d str>,
 }
 
 /// An event that is ready to be written.
@@ -64,7 +66,7 @@ impl<'d> Editor<'d> {
             states.push(state);
         }
         let events = events.into_iter().enumerate().collect();
-        let (overruled, without_stake) = Default::default();
+        let (overruled, without_stake, taken_names) = Default::default();
         let seen = estimate.written().filter(|&(state, _)| tally.is_seen(state));
         let counts =
             seen.filter_map(|(state, _)| Some(unseen::counts(tally, estimate, old?, state)));
@@ -80,6 +82,7 @@ impl<'d> Editor<'d> {
             is_flat,
             overruled,
             without_stake,
+            taken_names,
         }
     }
 
@@ -102,7 +105,9 @@ impl<'d> Editor<'d> {
             let class = &mut unknown.get_or_insert(Exit { item, to: None, old: None }).item;
             set_count(class, kept.unwrap_or(count.into()));
             // The class is called `unknown` by default, and a log's event may be called so too.
-            while exits.iter().any(|exit| name_of(&exit.item) == name_of(class)) {
+            while exits.iter().any(|exit| name_of(&exit.item) == name_of(class))
+                || self.taken_names.contains(&name_of(class))
+            {
                 set_key(class, "event", format!("{}?", name_of(class)));
             }
         }

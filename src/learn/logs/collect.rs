@@ -3,115 +3,91 @@
 use std::ops::ControlFlow;
 
 use super::columns::Columns;
+use super::event_checks::EventChecks;
+use super::faulty::FaultyRows;
+use super::fields::Unread;
+use super::file::{Kind, no_events};
 use super::filter::RowFilter;
-use super::options::Condition;
+use super::naming::Naming;
+use super::order::Order;
 use super::remarks::Remarks;
+use super::rows::{Names, Rows, Said, no_room};
+use super::session_checks::SessionChecks;
 use super::sort::{Row, Sorter};
-use super::source::{Record, Source, no_events};
-use super::time_column::TimeColumn;
-use super::warnings::{
-    Direction, FaultyRows, MergedSessions, SeenValues, counted_twice, similar_names,
-};
-use super::{DateOrder, Log, LogOptions, Names, Time, Times, Values, no_room};
-use crate::base::diagnostic::{Diagnostic, excerpt};
+use super::source::{Record, Source};
+use super::tidy::Tidying;
+use super::warnings::similar_names;
+use super::{DateOrder, LogOptions};
+use crate::base::diagnostic::{Diagnostic, excerpt, some_of};
 use crate::base::format::number::to_f64;
-use crate::base::ordered::IndexSet;
 
 const MAX_EVENTS: usize = 100_000;
 const MAX_NAME_BYTES: usize = 1000;
 
+/// Reads the log again where a pass shows how its dates are meant, or that other `columns` are needed.
 pub(super) fn collect(
     source: &Source,
-    columns: Columns,
+    columns: &mut Columns,
     options: &LogOptions,
-) -> Result<Log, Diagnostic> {
-    let mut pass = Pass::over(source, &columns, options.dates, options)?;
-    if let Some(times) = &pass.times
-        && let Some(order) = times.find_order(source)?
-    {
-        pass = Pass::over(source, &columns, Some(order), options)?;
+) -> Result<Rows, Diagnostic> {
+    let mut dates = options.dates;
+    loop {
+        let mut pass = Pass::new(source, columns, dates, options);
+        let unread = source.records_until(|record| {
+            pass.add(record)?;
+            Ok(if pass.order.is_in_doubt() {
+                ControlFlow::Break(())
+            } else {
+                ControlFlow::Continue(())
+            })
+        })?;
+        if let Some(order) = pass.order.find_dates(source)? {
+            dates = Some(order);
+        } else if pass.session_checks.needs_owner() {
+            columns.session.splice(..0, columns.owner.take());
+        } else if pass.event_checks.needs_classifier(pass.rows.events.len()) {
+            columns.event = std::mem::take(&mut columns.classifier);
+        } else {
+            return pass.finish(unread);
+        }
     }
-    if pass.sessions.is_empty() {
-        return Err(pass.nothing_read());
-    }
-    let warnings = pass.warnings();
-    let Pass { sessions, events, rows, remarks, .. } = pass;
-    let label = source.label.clone();
-    Ok(Log {
-        label,
-        columns,
-        sessions,
-        events,
-        rows: rows.finish(),
-        remarks: remarks.sorted(),
-        warnings,
-    })
 }
 
 struct Pass<'s> {
     source: &'s Source,
     columns: &'s Columns,
-    session: usize,
-    event: usize,
-    value: Option<usize>,
-    sent: Option<usize>,
-    reply: Option<usize>,
-    times: Option<TimeColumn>,
-    counter: Option<usize>,
+    options: &'s LogOptions,
     filters: Vec<RowFilter<'s>>,
-    lifecycle: Option<SeenValues>,
-    sessions: Names<Times>,
-    events: Names<Values>,
-    rows: Sorter,
-    remarks: Remarks,
+    naming: Naming<'s>,
+    order: Order<'s>,
+    rows: Rows,
+    sorter: Sorter,
     without_name: FaultyRows,
-    without_time: FaultyRows,
-    counter_falls: FaultyRows,
-    stray_quotes: Option<Diagnostic>,
-    direction: Direction,
-    merged: MergedSessions,
+    session_checks: SessionChecks<'s>,
+    event_checks: EventChecks<'s>,
 }
 
 impl<'s> Pass<'s> {
-    fn over(
+    fn new(
         source: &'s Source,
         columns: &'s Columns,
-        order: Option<DateOrder>,
-        options: &LogOptions,
-    ) -> Result<Self, Diagnostic> {
-        let index = |name: &String| source.columns.iter().take_while(|it| *it != name).count();
-        let seen_values = |name| SeenValues(index(name), IndexSet::default());
-        let filter = |it: &'s Condition| RowFilter::new(it, index(&it.column));
-        let date = columns.date.as_ref().map(index);
-        let mut pass = Self {
+        dates: Option<DateOrder>,
+        options: &'s LogOptions,
+    ) -> Self {
+        let taken = columns.session.iter().chain(&columns.event).map(|&it| &*columns.names[it]);
+        Self {
             source,
             columns,
-            session: index(&columns.session),
-            event: index(&columns.event),
-            value: columns.value.as_ref().map(index),
-            sent: columns.sent.as_ref().map(index),
-            reply: columns.reply.as_ref().map(index),
-            times: columns.time.as_ref().map(|time| TimeColumn::new(index(time), date, order)),
-            counter: columns.counter.as_ref().map(index),
-            filters: columns.conditions.iter().map(filter).collect(),
-            lifecycle: columns.lifecycle.as_ref().map(seen_values),
-            sessions: Names::default(),
-            events: Names::default(),
-            rows: Sorter::default(),
-            remarks: Remarks::new(options.remarks, columns),
+            options,
+            filters: columns.conditions.iter().map(|it| RowFilter::new(&it.1, it.0)).collect(),
+            naming: Naming::new(columns, source.file_column),
+            order: Order::new(columns, dates, options.time_format.clone()),
+            rows: Rows { remarks: Remarks::new(options.remarks, taken), ..Rows::default() },
+            sorter: Sorter::default(),
             without_name: FaultyRows::default(),
-            without_time: FaultyRows::default(),
-            counter_falls: FaultyRows::default(),
-            stray_quotes: None,
-            direction: Direction::default(),
-            merged: MergedSessions::default(),
-        };
-        pass.stray_quotes = source.records_until(|record| {
-            pass.add(record)?;
-            let must_restart = pass.times.as_ref().is_some_and(|times| times.ambiguity.is_some());
-            Ok(if must_restart { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
-        })?;
-        Ok(pass)
+            session_checks: SessionChecks::new(columns),
+            event_checks: EventChecks::new(columns),
+        }
     }
 
     fn add(&mut self, record: Record) -> Result<(), Diagnostic> {
@@ -122,108 +98,124 @@ impl<'s> Pass<'s> {
         if !is_kept {
             return Ok(());
         }
-        if let Some(&empty) =
-            [self.session, self.event].iter().find(|&&it| record.text(it).is_empty())
-        {
-            self.without_name.add(record, empty);
-            self.remarks.add_to_session(record, &self.source.columns, record.text(self.session));
-            return Ok(());
-        }
-        self.lifecycle.as_mut().map(|column| column.text(record));
-        self.merged.add(record, self.session);
-        let session = name_index(&mut self.sessions, record, self.session)?;
-        let event = name_index(&mut self.events, record, self.event)?;
+        let columns = self.columns;
+        let session_name = self.naming.session(record);
+        let event_name = match self.naming.event(record, &session_name) {
+            Some(name) if !name.is_empty() && !session_name.is_empty() => name,
+            other => {
+                let empty = if session_name.is_empty() { &columns.session } else { &columns.event };
+                other.inspect(|_| self.without_name.add(|| record.place(empty[0])));
+                self.rows.remarks.add_to_session(record, &session_name);
+                return Ok(());
+            }
+        };
+        let session =
+            name_index(&mut self.rows.sessions, &session_name, record, columns.session[0])?;
+        let event = name_index(&mut self.rows.events, &event_name, record, columns.event[0])?;
         if event == MAX_EVENTS {
-            let name = &self.columns.event;
+            let name = columns.event_label();
             let error = Diagnostic::error(format!("`{name}` has over {MAX_EVENTS} values"));
             let help = "name a column of event classes with `--event`, not one of ids or free text";
-            return Err(error.at(record.place(self.event)).with_help(help));
+            return Err(error.at(record.place(columns.event[0])).with_help(help));
         }
+        self.session_checks.add(record, &session_name, session);
+        self.event_checks.add(record, event);
+        let time = self.order.time(record, session, &mut self.rows.sessions[session])?;
+        let id = columns.spans.as_ref().map_or(0, |spans| spans.id(record));
+        let row = Row { session: session as u32, time, event: event as u32, id };
         self.add_value(record, event)?;
-        if let Some(sent) = self.sent {
-            let reply = self.reply.map_or("", |reply| record.text(reply));
-            self.events[event].add_exchange(record.text(sent), reply);
-        }
-        self.check_counter(record, session);
-        let time = self.time(record, session)?;
-        self.remarks.add(record, &self.source.columns, session, time);
-        let (session, event) = (session as u32, event as u32);
-        self.rows.push(Row { session, time, event }).map_err(|error| no_room(&error))
-    }
-
-    /// A row without a time stays behind the one before it in its session.
-    fn time(&mut self, record: Record, session: usize) -> Result<Time, Diagnostic> {
-        let Some(times) = &mut self.times else { return Ok(Time::FIRST) };
-        let Times { start, last } = &mut self.sessions[session];
-        match times.read(record)? {
-            Some(time) => {
-                self.direction.add(record, times.column, *last, time);
-                (*start, *last) = (Some(start.unwrap_or(time).min(time)), Some(time));
-            }
-            None => self.without_time.add(record, times.column),
-        }
-        Ok(last.unwrap_or(Time::FIRST))
-    }
-
-    fn check_counter(&mut self, record: Record, session: usize) {
-        let Some(column) = self.counter else { return };
-        let Ok(whole) = record.text(column).parse() else { return };
-        let last = self.sessions[session].last.replace(Time { whole, billionths: 0 });
-        if last.is_some_and(|last| whole < last.whole) {
-            self.counter_falls.add(record, column);
-        }
+        self.add_words(record, row);
+        self.rows.remarks.add(record, row);
+        self.sorter.push(row).map_err(|error| no_room(&error))
     }
 
     fn add_value(&mut self, record: Record, event: usize) -> Result<(), Diagnostic> {
         const MISSING: [&str; 7] = ["", "-", "NA", "N/A", "#N/A", "NaN", "null"];
-        let Some(column) = self.value else { return Ok(()) };
+        let Some(column) = self.columns.value else { return Ok(()) };
         let text = record.text(column);
         if MISSING.iter().any(|word| word.eq_ignore_ascii_case(text)) {
             return Ok(());
         }
-        self.events[event].add_number(to_f64(record.number(column)?.unwrap_or_default()));
+        self.rows.events[event].add_number(to_f64(record.number(column)?.unwrap_or_default()));
         Ok(())
+    }
+
+    fn add_words(&mut self, record: Record, row: Row) {
+        let Some(sent) = self.columns.sent.map(|it| record.text(it)) else { return };
+        let (values, tools) = (&mut self.rows.events[row.event as usize], record.tools());
+        let reply = self.columns.reply.map_or("", |reply| record.text(reply));
+        values.add_exchange(sent, reply, self.options.keeps_words);
+        tools.into_iter().for_each(|tools| values.add_calls(&tools.names));
+        if self.options.keeps_words {
+            let results = tools.map(|it| it.results.clone()).unwrap_or_default();
+            self.rows.said.push(row, Said { text: sent.into(), results });
+        }
     }
 
     fn nothing_read(&self) -> Diagnostic {
         if self.filters.is_empty() || self.without_name.0 > 0 {
-            return no_events(&self.source.label);
+            return match self.source.kind {
+                Kind::Requests => no_events(&self.source.label)
+                    .with_help("it has only static files, which `--event path` keeps"),
+                _ => no_events(&self.source.label),
+            };
         }
         let together = || "a row has to meet the conditions of every column".into();
         let help = self.filters.iter().find_map(RowFilter::help_if_unmet).unwrap_or_else(together);
         Diagnostic::error("no row meets `--where`").in_file(&self.source.label).with_help(help)
     }
 
-    fn warnings(&self) -> Vec<Diagnostic> {
-        let mut warnings = self.source.warnings().to_vec();
+    fn warnings(&self, unread: &Unread) -> Vec<Diagnostic> {
+        let mut warnings = Vec::from_iter(unread.all_warnings());
         warnings.extend(self.without_name.warning("left out for want of a session or an event"));
-        warnings.extend(self.merged.warnings(&self.columns.session));
-        warnings.extend(self.without_time.warning("kept in the file's order for want of a time"));
-        warnings.extend(self.columns.counter.as_ref().and_then(|name| {
-            let warning =
-                self.counter_falls.warning(&format!("`{name}` falls within a session"))?;
-            let help = "order the rows by naming it with `--time`, or keep them with `--time none`";
-            Some(warning.with_help(help))
-        }));
-        warnings.extend(self.times.as_ref().and_then(|it| it.warning.clone()));
-        warnings.extend(self.direction.warning());
-        warnings.extend(self.stray_quotes.clone());
-        let stages = self.lifecycle.as_ref().zip(self.columns.lifecycle.as_ref());
-        let twice = stages.and_then(|(seen, column)| counted_twice(column, &seen.1));
-        let of_events = twice.into_iter().chain(similar_names(self.events.keys()));
-        let unlocated = of_events.chain(self.filters.iter().flat_map(RowFilter::warnings));
-        warnings.extend(unlocated.map(|it| it.in_file(&self.source.label)));
+        warnings.extend(self.session_checks.warnings());
+        warnings.extend(self.order.warnings());
+        let events = &self.rows.events;
+        let mut unlocated = Vec::from_iter(self.event_checks.warnings(events.len()));
+        unlocated.extend(similar_names(events.keys()));
+        unlocated.extend(self.filters.iter().flat_map(RowFilter::warnings));
+        if let Some(routes) = &self.columns.routes {
+            let is_chosen = self.options.event.is_some() || !self.filters.is_empty();
+            unlocated.extend(routes.warn_of_hosts().filter(|_| !is_chosen));
+            unlocated.extend(routes.warn_of_proxy().filter(|_| self.options.session.is_none()));
+        }
+        warnings.extend(unlocated.into_iter().map(|it| it.in_file(&self.source.label)));
         warnings
+    }
+
+    fn finish(mut self, unread: Unread) -> Result<Rows, Diagnostic> {
+        if self.rows.sessions.is_empty() {
+            return Err(self.nothing_read());
+        }
+        let (warnings, label) = (self.warnings(&unread), &self.source.label);
+        let tidying = Tidying {
+            gap: self.order.gap().map_err(|error| error.in_file(label))?,
+            has_ids: self.columns.spans.is_some(),
+            choices: std::mem::take(&mut self.naming.choices),
+            known: self.options.known.as_deref(),
+        };
+        let mut notes = self.naming.notes(self.rows.sessions.keys().map(|it| &**it));
+        let lists = &unread.lists;
+        notes.extend(lists.first().map(|_| format!("lists that are not read: {}", named(lists))));
+        let mut rows = Rows { sorted: self.sorter.finish(), warnings, notes, ..self.rows };
+        rows.remarks.rows.sort();
+        rows.said.sort();
+        tidying.apply(rows, label)
     }
 }
 
-/// The index of the name in a cell. A new name is added.
+/// All of them, since any may be where the events are.
+fn named<'l>(lists: impl IntoIterator<Item = &'l String>) -> String {
+    lists.into_iter().map(|list| some_of([list], 1)).collect::<Vec<_>>().join(", ")
+}
+
+/// The index of a name from a cell. A new name is added.
 fn name_index<T: Default>(
     names: &mut Names<T>,
+    name: &str,
     record: Record,
     column: usize,
 ) -> Result<usize, Diagnostic> {
-    let name = record.text(column);
     if let Some(index) = names.get_index_of(name) {
         return Ok(index);
     }

@@ -1,227 +1,254 @@
 //! Which columns hold the session, the event and the time.
 
-use super::LogOptions;
-use super::options::Condition;
-use super::source::{Source, ends_with};
-use super::time::Form;
-use crate::base::diagnostic::{Diagnostic, did_you_mean};
-use crate::base::sheet::{is_same_name, listed};
+use std::time::Duration;
 
-/// What a column is for, and its usual names. An earlier group wins over a later one; two columns
-/// of one group are a question for the user.
-struct Role {
-    flag: &'static str,
-    groups: &'static [&'static str],
-}
+use super::access::{self, Routes};
+use super::file::Kind;
+use super::lookup::{ask, find_time, joined, named, only};
+use super::options::{Condition, Defaults, LogOptions};
+use super::roles::{self, CONVERSATION, COUNTERS, LIFECYCLE, MESSAGE, OUTER, TURN};
+use super::source::Source;
+use super::span_columns::{self, OTLP_START, SpanColumns};
+use super::spans::Spans;
+use super::xes;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::sheet::is_same_name;
 
-const SESSION: Role = Role {
-    flag: "session",
-    groups: &[
-        "case:concept:name",
-        "session_id case_id dialogue_id dialog_id conversation_id chat_id visit_id session_key",
-        "session case dialogue dialog conversation visit sid",
-        "trace_id thread_id call_id journey_id episode_id run_id trace episode",
-        "test_id test_name test_case test scenario",
-        "user_id visitor_id customer_id sender_id distinct_id user visitor customer",
-    ],
-};
+/// The pause after which web analytics count a new visit.
+const USUAL_GAP: Duration = Duration::from_secs(30 * 60);
 
-const EVENT: Role = Role {
-    flag: "event",
-    groups: &[
-        "concept:name",
-        "activity activity_name event event_name action action_name",
-        "event_type action_type activity_type",
-        "intent intent_name step_name span_name operation operation_name command page screen",
-        "name step",
-    ],
-};
-
-const TIME: Role = Role {
-    flag: "time",
-    groups: &[
-        "time:timestamp",
-        "timestamp datetime unix_time event_time event_timestamp",
-        "time ts created_at occurred_at logged_at epoch time_unix_nano",
-        "start_timestamp start_time started_at start",
-        "start_date",
-        "complete_timestamp end_timestamp end_time completed_at",
-        "end_date",
-        "date event_date",
-    ],
-};
-
-/// Such a number may start again within a session, so it orders rows only where `--time` names it.
-const COUNTERS: &str = "seq seq_no sequence sequence_number turn turn_id turn_index turn_number \
-                        step step_index step_no step_number event_index event_number";
-
-const LIFECYCLE: &str = "lifecycle:transition";
-
-pub(super) fn usual_names() -> Vec<&'static str> {
-    let groups = [SESSION, EVENT, TIME].into_iter().flat_map(|role| role.groups);
-    groups.flat_map(|it| it.split(' ')).collect()
-}
-
-/// The columns to read, by their names in the file.
+/// The columns to read, by their numbers in the [`Source`].
+#[derive(Default)]
 pub(super) struct Columns {
-    pub session: String,
-    pub event: String,
-    pub time: Option<String>,
+    pub names: Vec<String>,
+    /// Several are joined by `+`.
+    pub session: Vec<usize>,
+    pub event: Vec<usize>,
+    pub time: Option<usize>,
     /// The date for a `time` that holds only times of day, or numbers within a date.
-    pub date: Option<String>,
-    /// A column such as `seq`, which is checked if the log has no time.
-    pub counter: Option<String>,
-    pub value: Option<String>,
-    pub sent: Option<String>,
-    pub reply: Option<String>,
-    /// Tells an activity's start from its end, unless `--where` already filters by it.
-    pub lifecycle: Option<String>,
-    pub conditions: Vec<Condition>,
+    pub date: Option<usize>,
+    pub gap: Option<Duration>,
+    /// A column such as `seq`, against which the order of the rows is checked.
+    pub counter: Option<usize>,
+    /// A column such as `user_id`, against which the sessions are checked.
+    pub owner: Option<usize>,
+    /// What an XES log declares as its events, against which they are checked.
+    pub classifier: Vec<usize>,
+    /// Tells an activity's start from its end, unless the event or `--where` already does.
+    pub lifecycle: Option<usize>,
+    pub value: Option<usize>,
+    pub sent: Option<usize>,
+    pub reply: Option<usize>,
+    pub conditions: Vec<(usize, Condition)>,
+    pub spans: Option<Spans>,
+    pub routes: Option<Routes>,
+}
+
+/// What a format's columns are, whatever the usual names would say.
+#[derive(Default)]
+struct Usual {
+    session: Option<String>,
+    event: Option<String>,
+    time: Option<String>,
 }
 
 impl Columns {
     pub fn choose(source: &Source, options: &LogOptions) -> Result<Self, Diagnostic> {
-        let required = |role: &Role, given: &Option<String>, default: Option<&str>| {
-            let found = role.find(source, given.as_deref().or(default))?;
-            let ask = || role.ask(source, &source.columns, "the columns are");
-            found.ok_or_else(|| source.with_list(ask()))
+        let spans = survey_spans(source, options)?;
+        let classifier = xes::classifier(&source.first().unread.classifiers, &source.columns);
+        let usual = Usual::of(source, spans.as_ref(), options);
+        let session = match options.session.as_ref().or(usual.session.as_ref()) {
+            Some(name) => joined(source, name)?,
+            None => find_session(source, options.defaults)?,
         };
-        let [session, event, time] = source.defaults();
-        let session = required(&SESSION, &options.session, session)?;
-        let event = required(&EVENT, &options.event, event)?;
-        if session == event {
-            let error = source.error(format!("`{event}` cannot be both session and event"));
-            return Err(error.with_help("name two columns, with `--session` and `--event`"));
+        let event = match (
+            options.event.as_ref().or(usual.event.as_ref()),
+            roles::event(&source.columns),
+        ) {
+            (Some(name), _) => joined(source, name)?,
+            (None, found) if found.is_empty() && !classifier.is_empty() => classifier.clone(),
+            (None, found) => {
+                vec![only(source, "event", found)?.ok_or_else(|| ask(source, "event"))?]
+            }
+        };
+        let mut columns =
+            Self { names: source.columns.clone(), session, event, spans, ..Self::default() };
+        if columns.session == columns.event {
+            let message = format!("`{}` cannot be both session and event", columns.event_label());
+            let help = "name two columns, with `--session` and `--event`";
+            return Err(source.first().error(message).with_help(help));
         }
-        let (date, time) = match options.ignores_time() {
-            true => (None, None),
-            false => find_time(source, options.time.as_deref().or(time), [&session, &event])?,
-        };
-        let conditions = conditions(source, options)?;
-        let other = |name| source.columns.iter().find(|it| is_same_name(it, name)).cloned();
-        let is_unfiltered = |column: &String| conditions.iter().all(|it| it.column != *column);
-        let given = |name: &Option<String>| name.as_deref().map(|it| named(source, it)).transpose();
-        let mut counters =
-            COUNTERS.split(' ').filter_map(other).filter(|it| ![&session, &event].contains(&it));
-        Ok(Self {
-            counter: counters.next().filter(|_| time.is_none() && !options.ignores_time()),
-            value: given(&options.value)?,
-            sent: given(&options.sent)?,
-            reply: given(&options.reply)?,
-            lifecycle: other(LIFECYCLE).filter(is_unfiltered),
-            session,
-            event,
-            time,
-            date,
-            conditions,
-        })
+        columns.choose_time(source, options, usual.time.as_deref())?;
+        columns.choose_others(source, options)?;
+        if options.event.is_none() && options.defaults == Defaults::Current {
+            columns.classifier = classifier;
+        }
+        if columns.spans.is_none() {
+            let own_time = columns.time.filter(|_| !columns.has_outer_time());
+            source
+                .require(columns.session.iter().chain(&columns.event).copied().chain(own_time))?;
+        }
+        if source.kind == Kind::Requests && columns.event.iter().any(|&it| columns.is_route(it)) {
+            // Only a route alone can stand for an event of the model.
+            let known = options.known.as_deref().filter(|_| columns.event.len() == 1);
+            columns.routes = Some(Routes::survey(source, known)?);
+        }
+        Ok(columns)
     }
 
-    /// The column or columns of the time, as `--time` would name them.
+    fn choose_time(
+        &mut self,
+        source: &Source,
+        options: &LogOptions,
+        usual: Option<&str>,
+    ) -> Result<(), Diagnostic> {
+        let is_web = source.kind == Kind::Requests && options.session.is_none();
+        self.gap = options.gap.or((is_web && !options.ignores_time()).then_some(USUAL_GAP));
+        let (given, taken) =
+            (options.time.as_deref().or(usual), [&*self.session, &self.event].concat());
+        if !options.ignores_time() {
+            // The order of a transcript is that of its messages.
+            let is_ordered = source.kind == Kind::Turns && given.is_none() && self.gap.is_none();
+            (self.date, self.time) = find_time(source, given, &taken, is_ordered)?;
+            let counters = COUNTERS.split_whitespace().filter_map(|name| self.find(name));
+            let is_free = |it: &usize| !taken.contains(it) && Some(*it) != self.time;
+            self.counter =
+                counters.into_iter().find(is_free).filter(|_| source.kind != Kind::Turns);
+        }
+        let needs_time =
+            [("--gap", self.gap.is_some()), ("--time-format", options.time_format.is_some())];
+        match needs_time.iter().find(|it| it.1 && self.time.is_none()) {
+            Some((flag, _)) => {
+                let error = source.first().error(format!("`{flag}` needs a column of times"));
+                Err(error.with_help("name it with `--time`"))
+            }
+            None => Ok(()),
+        }
+    }
+
+    fn choose_others(&mut self, source: &Source, options: &LogOptions) -> Result<(), Diagnostic> {
+        let given = |name: Option<&str>| name.map(|it| named(source, it)).transpose();
+        self.value = given(options.value.as_deref())?;
+        self.sent =
+            given(options.sent.as_deref().or((source.kind == Kind::Turns).then_some(MESSAGE)))?;
+        self.reply = given(options.reply.as_deref())?;
+        for filter in &options.filters {
+            let (column, conditions) = (named(source, &filter.column)?, &mut self.conditions);
+            let index = conditions.iter().position(|it| it.0 == column).unwrap_or_else(|| {
+                conditions.push((column, Condition::new(&source.columns[column])));
+                conditions.len() - 1
+            });
+            conditions[index].1.add(filter);
+        }
+        let is_unfiltered = |column: &usize| self.conditions.iter().all(|it| it.0 != *column);
+        self.lifecycle = self.find(LIFECYCLE).filter(is_unfiltered);
+        if let [session] = self.session[..]
+            && roles::is_visit(&self.names[session])
+            && (options.session.is_none()
+                && options.defaults == Defaults::Current
+                && self.spans.is_none())
+        {
+            self.owner = roles::owner(&self.names).and_then(|name| self.find(name));
+        }
+        Ok(())
+    }
+
+    fn find(&self, name: &str) -> Option<usize> {
+        self.names.iter().position(|it| is_same_name(it, name))
+    }
+
+    pub fn is_route(&self, column: usize) -> bool {
+        self.names[column] == access::ROUTE
+    }
+
+    /// Whether a session's rows all have the time of the object around them.
+    pub fn has_outer_time(&self) -> bool {
+        self.time.is_some_and(|time| roles::is_outer(&self.names[time]))
+    }
+
+    /// As a flag would name them.
+    pub fn label<'c>(&self, columns: impl IntoIterator<Item = &'c usize>) -> String {
+        columns.into_iter().map(|&it| &*self.names[it]).collect::<Vec<_>>().join("+")
+    }
+
+    pub fn session_label(&self) -> String {
+        self.label(&self.session)
+    }
+
+    pub fn event_label(&self) -> String {
+        self.label(&self.event)
+    }
+
     pub fn time_label(&self) -> Option<String> {
-        let time = self.time.as_ref()?;
-        Some(self.date.as_ref().map_or_else(|| time.clone(), |date| format!("{date}+{time}")))
+        self.time.map(|time| self.label(self.date.iter().chain([&time])))
     }
 }
 
-impl Role {
-    fn find(&self, source: &Source, given: Option<&str>) -> Result<Option<String>, Diagnostic> {
-        if let Some(name) = given {
-            return named(source, name).map(Some);
-        }
-        // A nested key, such as `context.session_id`, is looked at only if no whole name is known.
-        for is_match in [is_same_name, ends_with] {
-            for group in self.groups {
-                let is_usual = |column: &&String| group.split(' ').any(|it| is_match(column, it));
-                match &source.columns.iter().filter(is_usual).cloned().collect::<Vec<_>>()[..] {
-                    [] => {}
-                    [column] => return Ok(Some(column.clone())),
-                    several => return Err(self.ask(source, several, "it could be")),
-                }
-            }
-        }
-        Ok(None)
-    }
-
-    fn ask(&self, source: &Source, columns: &[String], lead: &str) -> Diagnostic {
-        let flag = self.flag;
-        let or = match flag == TIME.flag {
-            true => {
-                ", join two with `--time DATE+TIME`, or keep the file's order with `--time none`"
-            }
-            false => "",
+impl Usual {
+    fn of(source: &Source, spans: Option<&Spans>, options: &LogOptions) -> Self {
+        let (columns, common) = (&source.columns, &source.first().common);
+        let name = |column: usize| columns[column].clone();
+        let of = |[session, event, time]: [Option<&str>; 3]| {
+            let [session, event, time] = [session, event, time].map(|it| it.map(str::to_owned));
+            Self { session, event, time }
         };
-        source
-            .error(format!("cannot tell which column holds the {flag}"))
-            .with_help(format!("name it with `--{flag}`{or}; {lead} {}", listed(columns)))
-    }
-}
-
-/// The columns of the date and of the time. Unless the user named them, it is an error if another
-/// column might order the rows better than the column found, or than the order of the file.
-fn find_time(
-    source: &Source,
-    given: Option<&str>,
-    taken: [&String; 2],
-) -> Result<(Option<String>, Option<String>), Diagnostic> {
-    let is_column = |name: &&str| source.columns.iter().any(|it| it == name);
-    if let Some((date, time)) = given.filter(|it| !is_column(it)).and_then(|it| it.split_once('+'))
-    {
-        return Ok((Some(named(source, date.trim())?), Some(named(source, time.trim())?)));
-    }
-    let found = TIME.find(source, given)?;
-    let forms = source.columns.iter().zip(source.examples.iter().map(|it| Form::of(it)));
-    let (own, others): (Vec<_>, Vec<_>) =
-        forms.filter(|it| !taken.contains(&it.0)).partition(|it| Some(it.0) == found.as_ref());
-    let own = own.first().map(|it| it.1);
-    // `Start Time` has its date in `Start Date`.
-    let date_name = found.as_deref().unwrap_or_default().to_lowercase().replace("time", "date");
-    let called = |name| others.iter().find(|it| is_same_name(it.0, name)).map(|it| it.0);
-    let date = [&date_name, "date", "event_date", "day"].into_iter().find_map(called);
-    let is_candidate = |&&(name, form): &&(&String, Form)| {
-        let is_finer = matches!(form, Form::TimeOfDay | Form::Moment);
-        match own {
-            None => is_finer || form == Form::Date,
-            Some(Form::Number) => is_finer || form == Form::Date || Some(name) == date,
-            Some(Form::Date) => is_finer || is_same_name(name, "hour"),
-            Some(_) => false,
-        }
-    };
-    let candidates: Vec<_> = others.iter().filter(is_candidate).map(|it| it.0).collect();
-    if given.is_none() && !candidates.is_empty() {
-        let columns: Vec<_> = found.iter().chain(candidates).cloned().collect();
-        return Err(TIME.ask(source, &columns, "it could be"));
-    }
-    Ok((date.filter(|_| own == Some(Form::TimeOfDay)).cloned(), found))
-}
-
-fn named(source: &Source, name: &str) -> Result<String, Diagnostic> {
-    let columns = &source.columns;
-    for is_match in [|a: &str, b: &str| a == b, is_same_name, ends_with] {
-        match &columns.iter().filter(|it| is_match(it, name)).cloned().collect::<Vec<_>>()[..] {
-            [] => {}
-            [column] => return Ok(column.clone()),
-            several => {
-                let error = source.error(format!("`{name}` could be {}", listed(several)));
-                return Err(error.with_help("write its name exactly, or rename one of them"));
+        match (source.kind, spans) {
+            (Kind::Requests, _) => of([Some(access::VISITOR), Some(access::ROUTE), Some("time")]),
+            (Kind::Turns, _) => Self {
+                session: Some(
+                    source.file_column.map_or(String::new(), |it| name(it) + "+") + CONVERSATION,
+                ),
+                ..of([None, Some(TURN), None])
+            },
+            (_, Some(spans)) => Self {
+                session: Some(name(spans.session.unwrap_or(spans.columns.trace))),
+                event: Some(name(spans.tool_column().unwrap_or(spans.columns.name))),
+                time: spans.columns.start.map(name),
+            },
+            _ if options.defaults == Defaults::Earlier
+                && common.contains(&"traceId")
+                && columns.iter().any(|it| it == OTLP_START) =>
+            {
+                of([common.first().copied(), Some("name"), Some(OTLP_START)])
             }
+            _ => Self::default(),
         }
     }
-    let all = || format!("the columns are {}", listed(columns));
-    let help = did_you_mean(name, columns).unwrap_or_else(all);
-    Err(source.error(format!("there is no column `{name}`")).with_help(help))
 }
 
-fn conditions(source: &Source, options: &LogOptions) -> Result<Vec<Condition>, Diagnostic> {
-    let mut conditions: Vec<Condition> = Vec::new();
-    for filter in &options.filters {
-        let column = named(source, &filter.column)?;
-        let index = conditions.iter().position(|it| it.column == column).unwrap_or_else(|| {
-            conditions.push(Condition { column, any_of: Vec::new(), none_of: Vec::new() });
-            conditions.len() - 1
-        });
-        let Condition { any_of, none_of, .. } = &mut conditions[index];
-        if filter.is_negated { none_of } else { any_of }.push(filter.value.clone());
+fn find_session(source: &Source, defaults: Defaults) -> Result<Vec<usize>, Diagnostic> {
+    let columns = &source.columns;
+    let found = only(source, "session", roles::session(columns, defaults))?;
+    // Without an id of their own, the rows of each list are a session.
+    let has_owner = || {
+        ["id", "user_id", "sender_id"].iter().any(|key| columns.contains(&format!("{OUTER}.{key}")))
+    };
+    let has_lists =
+        source.first().layout().is_some_and(|it| it.has_sessions) || source.file_column.is_some();
+    let outer = columns.iter().position(|it| it == OUTER).filter(|_| has_lists || has_owner());
+    let column = found.or(outer).ok_or_else(|| ask(source, "session"))?;
+    // A trace or a list is whole, so one of the same name in another file is another.
+    let is_whole = source.kind == Kind::Xes || found.is_none();
+    Ok(source.file_column.filter(|_| is_whole).into_iter().chain([column]).collect())
+}
+
+fn survey_spans(source: &Source, options: &LogOptions) -> Result<Option<Spans>, Diagnostic> {
+    let is_possible = source.kind == Kind::Plain && options.defaults == Defaults::Current;
+    let Some(columns) = SpanColumns::find(&source.columns).filter(|_| is_possible) else {
+        return Ok(None);
+    };
+    let mut candidates = match &options.session {
+        Some(name) => Some(joined(source, name)?).filter(|it| it.len() == 1).unwrap_or_default(),
+        None => span_columns::sessions(&source.columns),
+    };
+    if candidates.is_empty() && options.session.is_none() && !columns.is_otlp {
+        candidates.extend(only(
+            source,
+            "session",
+            roles::session(&source.columns, Defaults::Earlier),
+        )?);
     }
-    Ok(conditions)
+    candidates.retain(|&it| it != columns.trace);
+    let wishes = (options.session.is_none(), options.event.is_none());
+    Spans::survey(source, columns, &candidates, wishes).map(Some)
 }

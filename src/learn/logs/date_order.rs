@@ -9,7 +9,8 @@ pub(super) type Readings = [Option<(Time, Kind)>; 3];
 
 pub(super) fn readings(text: &str) -> Readings {
     // By custom `31.01.25` and `31-Jan-25` end with their year, but `25/01/31` may start with it.
-    let rest = text.trim_start_matches(|c: char| c.is_ascii_digit());
+    let rest = text.trim_start_matches(|c: char| !c.is_ascii_digit());
+    let rest = rest.trim_start_matches(|c: char| c.is_ascii_digit());
     let may_lead = matches!(rest.as_bytes(), [b'/' | b'-', b'0'..=b'9', ..]);
     let is_tried = |order| may_lead || order != DateOrder::Ymd;
     DateOrder::NAMES.map(|(_, order)| is_tried(order).then(|| time::parse(text, order))?)

@@ -1,45 +1,57 @@
-//! Reading event logs: CSV, TSV, xlsx, JSON Lines, XES and OpenTelemetry traces.
+//! Reading event logs: tables, JSON, XES, traces, transcripts and access logs.
 //!
-//! [`Log::read`] takes one pass over the file, and [`Log::each_session`] then gives each session's
-//! events in time order, as often as it is called. Only names are kept in memory; the rows of a
-//! large log wait in a temporary file.
+//! [`Log::read`] numbers the rows, and [`Log::each_session`] then gives each session's events in
+//! time order, as often as it is called. Only names are kept in memory; the rows of a large log
+//! wait in a temporary file.
 
+mod access;
 mod collect;
 mod columns;
 mod date_order;
+mod event_checks;
+mod faulty;
 mod fields;
+mod file;
 mod filter;
 mod json;
+mod known;
+mod lookup;
+mod messages;
+mod naming;
 mod options;
+mod order;
+mod reading;
 mod remarks;
+mod roles;
+mod rows;
+mod session_checks;
 mod sort;
 mod source;
+mod span_columns;
+mod spans;
 #[cfg(test)]
 mod tests;
+mod tidy;
 mod time;
 mod time_column;
 mod values;
 mod warnings;
 mod xes;
 
-use std::path::Path;
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
+use serde_json::Value;
+
 use self::columns::Columns;
+pub(crate) use self::known::KnownEvents;
 pub(crate) use self::options::{Filter, LogOptions};
 pub(crate) use self::remarks::{Cells, Remarks};
-use self::sort::Sorted;
-use self::source::Source;
-use self::time::Time;
+pub(crate) use self::rows::Said;
+use self::rows::{Rows, no_room};
+pub(crate) use self::sort::EventIndex;
 pub(crate) use self::time::{DateOrder, unix_readings};
 pub(crate) use self::values::Sample;
-use self::values::Values;
 use crate::base::diagnostic::{Diagnostic, counted};
-use crate::base::files;
-use crate::base::ordered::IndexMap;
-
-/// An event's number among [`Log::events`].
-pub(crate) type EventIndex = u32;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Session<'l> {
@@ -50,36 +62,22 @@ pub(crate) struct Session<'l> {
     pub steps: &'l [EventIndex],
 }
 
-/// The times of a session's earliest row, and of its row that was read last.
-#[derive(Clone, Copy, Default)]
-struct Times {
-    start: Option<Time>,
-    last: Option<Time>,
-}
-
-type Names<T> = IndexMap<Box<str>, T>;
-
 /// A log with at least one event.
 pub(crate) struct Log {
     label: String,
     columns: Columns,
-    sessions: Names<Times>,
-    events: Names<Values>,
-    rows: Sorted,
-    pub remarks: Remarks,
-    warnings: Vec<Diagnostic>,
+    rows: Rows,
+    /// Whether an event stands for all its wordings, and not for the most frequent.
+    has_members: bool,
+    /// Whether earlier releases would have told the sessions apart otherwise.
+    has_new_sessions: bool,
 }
 
 impl Log {
-    pub fn read(path: &Path, options: &LogOptions) -> Result<Self, Diagnostic> {
-        let source = Source::open(path, &columns::usual_names(), options)?;
-        collect::collect(&source, Columns::choose(&source, options)?, options)
-    }
-
     pub fn each_session(&self, mut visit: impl FnMut(Session)) -> Result<(), Diagnostic> {
-        let mut rows = self.rows.iter().peekable();
+        let mut rows = self.rows.sorted.iter().peekable();
         let mut steps = Vec::new();
-        for (index, name) in self.sessions.keys().enumerate() {
+        for (index, name) in self.rows.sessions.keys().enumerate() {
             steps.clear();
             while let Some(row) =
                 rows.next_if(|row| !row.as_ref().is_ok_and(|row| row.session as usize != index))
@@ -92,54 +90,90 @@ impl Log {
     }
 
     pub fn event(&self, event: EventIndex) -> &str {
-        self.events.get_index(event as usize).map_or("", |(name, _)| name)
+        self.rows.events.get_index(event as usize).map_or("", |(name, _)| name)
     }
 
     /// The distinct events, in the order of their first rows.
     pub fn events(&self) -> impl ExactSizeIterator<Item = &str> {
-        self.events.keys().map(|name| &**name)
+        self.rows.events.keys().map(|name| &**name)
     }
 
     pub fn find_event(&self, name: &str) -> Option<EventIndex> {
-        self.events.get_index_of(name).map(|index| index as EventIndex)
+        self.rows.events.get_index_of(name).map(|index| index as EventIndex)
     }
 
     /// The mean size of an event's numbers in [`LogOptions::value`], if it has any.
     pub fn mean_value(&self, event: EventIndex) -> Option<f64> {
-        self.events[event as usize].mean()
+        self.rows.events[event as usize].mean()
     }
 
-    /// What an event most often sent, by [`LogOptions::sent`].
+    /// The column of what users sent.
+    pub fn finding(&self) -> Option<&str> {
+        self.columns.sent.map(|column| &*self.columns.names[column])
+    }
+
+    /// What an event most often sent, unless it has [`Self::wordings`].
     pub fn sample(&self, event: EventIndex) -> Option<Sample<'_>> {
-        self.events[event as usize].sample(self.columns.sent.as_deref()?)
+        self.rows.events[event as usize].sample(self.finding().filter(|_| !self.has_members)?)
+    }
+
+    /// The different texts that an event sent, the most frequent first.
+    pub fn wordings(&self, event: EventIndex) -> Vec<&str> {
+        if self.has_members { self.rows.events[event as usize].wordings() } else { Vec::new() }
+    }
+
+    /// The tools that answered an event every time.
+    pub fn calls(&self, event: EventIndex) -> &[String] {
+        self.rows.events[event as usize].calls()
+    }
+
+    /// The request that an event of an access log stands for.
+    pub fn request(&self, event: EventIndex) -> Option<Value> {
+        let routes = self.columns.routes.as_ref().filter(|_| self.columns.event.len() == 1)?;
+        routes.request(self.event(event))
+    }
+
+    /// For each session, what was said in each of its steps, under [`LogOptions::keeps_words`].
+    pub fn said(&self) -> impl Iterator<Item = Vec<&Said>> {
+        self.rows.said.sessions()
+    }
+
+    pub fn remarks(&self) -> &Remarks {
+        &self.rows.remarks
     }
 
     /// When a session began, if the log's times can be seconds since 1970.
     pub fn start_of(&self, session: usize) -> Option<SystemTime> {
         const YEAR_2000: u64 = 946_684_800;
-        let seconds = u64::try_from(self.sessions[session].start?.whole).ok()?;
+        let seconds = u64::try_from(self.rows.sessions[session].start?.whole).ok()?;
         UNIX_EPOCH.checked_add(Duration::from_secs(seconds)).filter(|_| seconds >= YEAR_2000)
     }
 
     pub fn session_count(&self) -> usize {
-        self.sessions.len()
+        self.rows.sessions.len()
     }
 
     pub fn row_count(&self) -> usize {
-        self.rows.len()
+        self.rows.sorted.len()
     }
 
     /// For each session, whether it is one of the `count` that started last.
     pub fn latest(&self, count: usize) -> Vec<bool> {
-        let mut order: Vec<usize> = (0..self.sessions.len()).collect();
-        order.sort_by_key(|&index| self.sessions[index].start);
+        let mut order: Vec<usize> = (0..self.session_count()).collect();
+        order.sort_by_key(|&index| self.rows.sessions[index].start);
         let mut is_late = vec![false; order.len()];
         order.iter().rev().take(count).for_each(|&index| is_late[index] = true);
         is_late
     }
 
-    pub fn columns(&self) -> (&str, &str, Option<String>) {
-        (&self.columns.session, &self.columns.event, self.columns.time_label())
+    /// Those of the session, the event and the time, as their flags would name them.
+    pub fn columns(&self) -> (String, String, Option<String>) {
+        (self.columns.session_label(), self.columns.event_label(), self.columns.time_label())
+    }
+
+    /// What a model must remember of this reading, for later logs to be read alike.
+    pub fn sessions_by(&self) -> Option<String> {
+        self.has_new_sessions.then(|| self.columns.session_label())
     }
 
     /// What was read, and from which columns.
@@ -148,20 +182,18 @@ impl Log {
         let order = time.map_or("in the file's order".into(), |time| format!("time `{time}`"));
         let (rows, sessions) = (self.row_count(), self.session_count());
         let (rows, sessions) = (counted(rows, "row"), counted(sessions, "session"));
-        format!(
-            "Read {rows} of {sessions} from {}\n  session `{session}`, event `{event}`, {order}",
-            self.label
-        )
+        let gap = self.columns.gap.map(humantime::format_duration);
+        let gap = gap.map(|gap| format!("a pause of over {gap} ends a session"));
+        let lines = [
+            format!("Read {rows} of {sessions} from {}", self.label),
+            format!("session `{session}`, event `{event}`, {order}"),
+        ];
+        let notes = gap.into_iter().chain(self.rows.notes.iter().cloned());
+        lines.into_iter().chain(notes).collect::<Vec<_>>().join("\n  ")
     }
 
     /// Warnings about rows that were left out or may be out of order.
     pub fn warnings(&self) -> &[Diagnostic] {
-        &self.warnings
+        &self.rows.warnings
     }
-}
-
-fn no_room(error: &std::io::Error) -> Diagnostic {
-    let cause = files::cause(error);
-    Diagnostic::error(format!("cannot sort the log in a temporary file: {cause}"))
-        .with_help("set TMPDIR to a folder with room for 20 bytes a row")
 }

@@ -1,12 +1,25 @@
 //! What a user may say about a log.
 
 use std::str::FromStr;
+use std::sync::Arc;
+use std::time::Duration;
 
-use super::DateOrder;
+use super::known::KnownEvents;
+use super::time::DateOrder;
+
+/// A model's events are named as the release that learned it read the log.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) enum Defaults {
+    #[default]
+    Current,
+    /// Those of 0.1.0: every span and every outermost JSON object is a row, and sessions go by fewer names.
+    Earlier,
+}
 
 /// A column that is not named is found by its usual names.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct LogOptions {
+    /// `A+B` joins columns, here and in `event`.
     pub session: Option<String>,
     pub event: Option<String>,
     /// `none` keeps the order of the file, and `DATE+TIME` joins two columns.
@@ -20,6 +33,17 @@ pub(crate) struct LogOptions {
     pub remarks: &'static [&'static str],
     pub filters: Vec<Filter>,
     pub dates: Option<DateOrder>,
+    /// How times are spelt, as for `strptime`.
+    pub time_format: Option<String>,
+    /// A longer pause ends a session.
+    pub gap: Option<Duration>,
+    /// The JSON list that holds the rows, or `none`.
+    pub list: Option<String>,
+    /// Whether what was sent in each row is kept, for [`super::Log::said`].
+    pub keeps_words: bool,
+    /// The model that the log is read for.
+    pub known: Option<Arc<KnownEvents>>,
+    pub defaults: Defaults,
 }
 
 impl LogOptions {
@@ -29,12 +53,12 @@ impl LogOptions {
 
     /// Every column that is asked for by name.
     pub(super) fn named(&self) -> impl Iterator<Item = &str> {
-        let time = self.time.iter().filter(|_| !self.ignores_time()).flat_map(|it| it.split('+'));
+        let time = self.time.iter().filter(|_| !self.ignores_time());
+        let joined =
+            self.session.iter().chain(&self.event).chain(time).flat_map(|it| it.split('+'));
         let filtered = self.filters.iter().map(|filter| &filter.column);
-        let named = [&self.session, &self.event, &self.value, &self.sent, &self.reply]
-            .into_iter()
-            .flatten();
-        named.chain(filtered).map(String::as_str).chain(time)
+        let named = [&self.value, &self.sent, &self.reply].into_iter().flatten();
+        named.chain(filtered).map(String::as_str).chain(joined)
     }
 }
 
@@ -69,6 +93,15 @@ pub(super) struct Condition {
 }
 
 impl Condition {
+    pub fn new(column: &str) -> Self {
+        Self { column: column.into(), any_of: Vec::new(), none_of: Vec::new() }
+    }
+
+    pub fn add(&mut self, filter: &Filter) {
+        if filter.is_negated { &mut self.none_of } else { &mut self.any_of }
+            .push(filter.value.clone());
+    }
+
     pub fn holds_for(&self, value: &str) -> bool {
         let is_in = |values: &[String]| values.iter().any(|other| other == value);
         (self.any_of.is_empty() || is_in(&self.any_of)) && !is_in(&self.none_of)

@@ -2,9 +2,9 @@
 
 use foldhash::HashMap;
 
-use super::columns::Columns;
-use super::source::{Record, ends_with};
-use super::time::Time;
+use super::roles::ends_with;
+use super::sort::{Row, RowData};
+use super::source::Record;
 use crate::base::sheet::is_same_name;
 
 /// The cells of one row that are not empty, each with the number of its column.
@@ -16,40 +16,43 @@ pub(crate) struct Remarks {
     /// For each column that was met, its number if it is wanted.
     numbers: HashMap<String, Option<usize>>,
     pub columns: Vec<String>,
-    rows: Vec<(usize, Time, Cells)>,
+    pub(super) rows: RowData<Cells>,
     /// Those of the rows that have a session and no event, by the session's name.
     pub of_sessions: HashMap<String, Cells>,
 }
 
 impl Remarks {
-    pub(super) fn new(wanted: &'static [&'static str], columns: &Columns) -> Self {
-        let numbers = [&columns.session, &columns.event].map(|name| (name.clone(), None));
-        Self { wanted, numbers: numbers.into_iter().collect(), ..Self::default() }
+    /// The columns that are `taken` for the session or the event are never wanted.
+    pub(super) fn new<'t>(
+        wanted: &'static [&'static str],
+        taken: impl Iterator<Item = &'t str>,
+    ) -> Self {
+        Self { wanted, numbers: taken.map(|name| (name.into(), None)).collect(), ..Self::default() }
     }
 
-    pub(super) fn add(&mut self, record: Record, names: &[String], session: usize, time: Time) {
+    pub(super) fn add(&mut self, record: Record, row: Row) {
         if !self.wanted.is_empty() {
-            let cells = self.cells(record, names);
-            self.rows.push((session, time, cells));
+            let cells = self.cells(record);
+            self.rows.push(row, cells);
         }
     }
 
-    pub(super) fn add_to_session(&mut self, record: Record, names: &[String], session: &str) {
+    pub(super) fn add_to_session(&mut self, record: Record, session: &str) {
         if !self.wanted.is_empty() {
-            let cells = self.cells(record, names);
+            let cells = self.cells(record);
             self.of_sessions.entry(session.into()).or_default().extend(cells);
         }
     }
 
+    /// What is said of a session holds for each part that a pause has cut from it.
+    pub(super) fn share(&mut self, session: &str, part: &str) {
+        let cells = self.of_sessions.get(session).cloned();
+        self.of_sessions.extend(cells.map(|cells| (part.into(), cells)));
+    }
+
     /// Goes by a record's own keys, since a key that only failures have may come late in a log.
-    fn cells(&mut self, record: Record, names: &[String]) -> Cells {
-        let all: Vec<_> = match record {
-            Record::Row(row) => {
-                names.iter().zip(0..).map(|(it, at)| (&**it, row.text(at))).collect()
-            }
-            Record::Fields(.., fields) => fields.fields().collect(),
-        };
-        let filled = all.into_iter().filter(|(_, text)| !text.is_empty());
+    fn cells(&mut self, record: Record) -> Cells {
+        let filled = record.entries().into_iter().filter(|(_, text)| !text.is_empty());
         filled.filter_map(|(name, text)| Some((self.number(name)?, text.into()))).collect()
     }
 
@@ -63,14 +66,8 @@ impl Remarks {
         *self.numbers.entry(name.into()).or_insert(number)
     }
 
-    pub(super) fn sorted(mut self) -> Self {
-        self.rows.sort_by_key(|&(session, time, _)| (session, time));
-        self
-    }
-
     /// For each session, the cells of each of its steps.
     pub fn sessions(&self) -> impl Iterator<Item = Vec<&Cells>> {
-        let sessions = self.rows.chunk_by(|a, b| a.0 == b.0);
-        sessions.map(|rows| rows.iter().map(|row| &row.2).collect())
+        self.rows.sessions()
     }
 }

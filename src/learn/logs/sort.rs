@@ -6,18 +6,23 @@ use std::fs::File;
 use std::io::{self, BufWriter, Read, Seek, SeekFrom, Write};
 use std::ops::Range;
 
-use super::{EventIndex, Time};
+use super::time::Time;
+
+/// An event's number among those of its log.
+pub(crate) type EventIndex = u32;
 
 /// The rows that are sorted in memory at once, and those read back from a run at once.
 const RUN: usize = if cfg!(test) { 7 } else { 1 << 18 };
 const BLOCK: usize = if cfg!(test) { 3 } else { 1 << 10 };
-const ROW_BYTES: usize = 20;
+pub(super) const ROW_BYTES: usize = 24;
 
 #[derive(Clone, Copy)]
 pub(super) struct Row {
     pub session: u32,
     pub time: Time,
     pub event: EventIndex,
+    /// Unless it is 0, rows that are equal in this too are one span, which was sent twice.
+    pub id: u32,
 }
 
 impl Row {
@@ -25,16 +30,16 @@ impl Row {
         (self.session, self.time)
     }
 
-    fn to_words(self) -> [u32; 5] {
-        let Self { session, time: Time { whole, billionths }, event } = self;
-        [session, (whole >> 32) as u32, whole as u32, billionths, event]
+    fn to_words(self) -> [u32; 6] {
+        let Self { session, time: Time { whole, billionths }, event, id } = self;
+        [session, (whole >> 32) as u32, whole as u32, billionths, event, id]
     }
 
     fn from_bytes(bytes: &[u8; ROW_BYTES]) -> Self {
         let word = |index| u32::from_ne_bytes(bytes.as_chunks().0[index]);
-        let [session, high, low, billionths, event] = std::array::from_fn(word);
+        let [session, high, low, billionths, event, id] = std::array::from_fn(word);
         let whole = i64::from(high) << 32 | i64::from(low);
-        Self { session, time: Time { whole, billionths }, event }
+        Self { session, time: Time { whole, billionths }, event, id }
     }
 }
 
@@ -68,6 +73,7 @@ impl Sorter {
     }
 }
 
+#[derive(Default)]
 pub(super) struct Sorted(Sorter);
 
 impl Sorted {
@@ -123,5 +129,41 @@ impl Merge<'_> {
         }
         self.heads.extend(block.last().map(|row| Reverse((row.key(), index))));
         Ok(())
+    }
+}
+
+/// Something for each row, or for none, in memory.
+pub(super) struct RowData<T>(Vec<(Row, T)>);
+
+impl<T> Default for RowData<T> {
+    fn default() -> Self {
+        Self(Vec::new())
+    }
+}
+
+impl<T> RowData<T> {
+    pub fn push(&mut self, row: Row, data: T) {
+        self.0.push((row, data));
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// Into the order of [`Sorted`].
+    pub fn sort(&mut self) {
+        self.0.sort_by_key(|it| it.0.key());
+    }
+
+    /// Gives each row its new session, or drops it.
+    pub fn renumber(&mut self, sessions: &[Option<u32>]) {
+        let mut sessions = sessions.iter().copied();
+        self.0
+            .retain_mut(|(row, _)| sessions.next().flatten().map(|it| row.session = it).is_some());
+    }
+
+    pub fn sessions(&self) -> impl Iterator<Item = Vec<&T>> {
+        let sessions = self.0.chunk_by(|a, b| a.0.session == b.0.session);
+        sessions.map(|rows| rows.iter().map(|row| &row.1).collect())
     }
 }

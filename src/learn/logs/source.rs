@@ -1,199 +1,191 @@
-//! Every format as rows of named columns.
+//! One file or several, in any format, as rows of named columns.
 
 use std::ops::ControlFlow;
-use std::path::Path;
 
 use rust_decimal::Decimal;
 
-use super::fields::{Fields, Visit};
-use super::{LogOptions, json, xes};
-use crate::base::diagnostic::{Diagnostic, Location, excerpt};
+use super::fields::{Fields, Flow, Tools, Unread};
+use super::file::{Cells, Kind, LogFile};
+use super::options::LogOptions;
+use super::roles::FILE;
+use crate::base::diagnostic::{Diagnostic, Location, counted, excerpt};
 use crate::base::format::number;
-use crate::base::ordered::IndexMap;
-use crate::base::sheet::{Input, Row, Sheet, is_same_name};
+use crate::base::sheet::{Input, is_same_name, listed};
 
-/// How many records show what keys there are, unless a key that is asked for is missing.
-const SAMPLE_RECORDS: usize = 1000;
-const MAX_KEYS: usize = 10_000;
-
-/// What may tie OpenTelemetry spans into a session, the widest first.
-const SESSIONS: [&str; 3] = ["session.id", "gen_ai.conversation.id", json::TRACE_ID];
-
-type Scan = fn(&Input, Visit) -> Result<(), Diagnostic>;
-
-enum Format {
-    Table(Sheet),
-    Keyed(Input, Scan),
+/// Where a file has a column of the log.
+#[derive(Clone, Copy, PartialEq)]
+enum Place {
+    Column(usize),
+    FileName,
+    Nowhere,
 }
 
 pub(super) struct Source {
     pub label: String,
-    format: Format,
+    pub kind: Kind,
+    files: Vec<(LogFile, Vec<Place>)>,
     pub columns: Vec<String>,
     /// The first value of each column.
     pub examples: Vec<String>,
-    /// Those of [`SESSIONS`] that every sampled record has.
-    common: Vec<&'static str>,
-    /// A list of objects in a sampled record, which may be where the events are.
-    list: Option<String>,
+    /// The column with the name of each row's file, where there are several.
+    pub file_column: Option<usize>,
 }
 
 /// One row, whose columns are read by index.
 #[derive(Clone, Copy)]
-pub(super) enum Record<'r> {
-    Row(Row<'r>),
-    Fields(&'r Source, usize, &'r Fields),
+pub(super) struct Record<'r> {
+    source: &'r Source,
+    /// The number of its file.
+    pub file: usize,
+    cells: Cells<'r>,
 }
 
 impl<'r> Record<'r> {
     pub fn text(self, column: usize) -> &'r str {
-        match self {
-            Self::Row(row) => row.text(column),
-            Self::Fields(source, _, fields) => fields.get(&source.columns[column]),
+        let (file, places) = &self.source.files[self.file];
+        match (places[column], self.cells) {
+            (Place::FileName, _) => &file.label,
+            (Place::Column(own), Cells::Row(row)) => row.text(own),
+            (Place::Nowhere, Cells::Row(_)) => "",
+            (Place::Column(own), Cells::Fields(_, fields)) => fields.get(&file.columns[own]),
+            // The key may come after the file's first records.
+            (Place::Nowhere, Cells::Fields(_, fields)) => fields.get(&self.source.columns[column]),
+        }
+    }
+
+    /// A field that the reader of a format is known to give.
+    pub fn get(self, key: &str) -> &'r str {
+        self.fields().map_or("", |fields| fields.get(key))
+    }
+
+    pub fn tools(self) -> Option<&'r Tools> {
+        self.fields()?.tools.as_ref()
+    }
+
+    fn fields(self) -> Option<&'r Fields> {
+        if let Cells::Fields(_, fields) = self.cells { Some(fields) } else { None }
+    }
+
+    /// Each name and text, even under a key that the first records lack.
+    pub fn entries(self) -> Vec<(&'r str, &'r str)> {
+        let columns = self.source.columns.iter().enumerate();
+        match self.fields() {
+            Some(fields) => fields.fields().collect(),
+            None => columns.map(|(column, name)| (&**name, self.text(column))).collect(),
         }
     }
 
     pub fn number(self, column: usize) -> Result<Option<Decimal>, Diagnostic> {
-        match self {
-            Self::Row(row) => row.number(column, number::formatted),
-            Self::Fields(source, ..) => {
-                let (text, key) = (self.text(column), &source.columns[column]);
-                number::formatted(text).map(Some).map_err(|error| {
-                    let message = format!("`{}` under `{key}` {error}", excerpt(text, 40));
-                    Diagnostic::error(message).with_help(error.help()).at(self.place(column))
-                })
+        if let (Cells::Row(row), Place::Column(own)) = (self.cells, self.own(column)) {
+            return row.number(own, number::formatted);
+        }
+        let (text, key) = (self.text(column), &self.source.columns[column]);
+        number::formatted(text).map(Some).map_err(|error| {
+            let message = format!("`{}` under `{key}` {error}", excerpt(text, 40));
+            Diagnostic::error(message).with_help(error.help()).at(self.place(column))
+        })
+    }
+
+    pub fn place(self, column: usize) -> Location {
+        match (self.cells, self.own(column)) {
+            (Cells::Row(row), Place::Column(own)) => row.place(own),
+            (Cells::Row(row), _) => row.place(0),
+            (Cells::Fields(line, _), _) => {
+                let file = self.source.files[self.file].0.label.clone();
+                Location { file, position: Some((line, 1)) }
             }
         }
     }
 
-    pub fn place(self, column: usize) -> Location {
-        match self {
-            Self::Row(row) => row.place(column),
-            Self::Fields(source, line, _) => {
-                Location { file: source.label.clone(), position: Some((line, 1)) }
-            }
-        }
+    fn own(self, column: usize) -> Place {
+        self.source.files[self.file].1[column]
     }
 }
 
 impl Source {
-    /// The content tells the format, so that a name such as `app.log.1.gz` does not matter.
-    /// A table's header is found by the `usual` names of columns.
-    pub fn open(path: &Path, usual: &[&str], options: &LogOptions) -> Result<Self, Diagnostic> {
-        let input = Input::open(path)?;
-        let start = if input.is_workbook { String::new() } else { input.start()? };
-        // JSON after a comment or a Markdown fence is refused as JSON, with its place.
-        let is_remark = |line: &&str| ["#", "//", "```"].iter().any(|mark| line.starts_with(mark));
-        let mut marks =
-            start.lines().skip_while(is_remark).flat_map(str::chars).filter(|c| !c.is_whitespace());
-        match (marks.next(), marks.next()) {
-            (Some('<'), _) => Self::of_keyed(input, xes::scan, options),
-            (Some('{'), _) | (Some('['), Some('{' | ']')) => {
-                Self::of_keyed(input, json::scan, options)
-            }
-            _ => Self::of_table(input, usual, options),
+    /// There must be at least one input.
+    pub fn open(inputs: &[Input], options: &LogOptions) -> Result<Self, Diagnostic> {
+        let label = match inputs {
+            [one] => one.label.clone(),
+            _ => format!("{} and {}", inputs[0].label, counted(inputs.len() - 1, "more file")),
+        };
+        let (files, columns, examples, file_column) = Default::default();
+        let mut source = Self { label, kind: Kind::Plain, files, columns, examples, file_column };
+        for input in inputs {
+            source.add(LogFile::open(input.clone(), options)?)?;
         }
+        if inputs.len() > 1 && !source.columns.iter().any(|it| is_same_name(it, FILE)) {
+            source.file_column = Some(source.columns.len());
+            source.columns.push(FILE.into());
+            source.examples.push(String::new());
+        }
+        for (_, places) in &mut source.files {
+            places.resize(source.columns.len(), Place::Nowhere);
+            source.file_column.into_iter().for_each(|it| places[it] = Place::FileName);
+        }
+        Ok(source)
     }
 
-    fn of_table(input: Input, usual: &[&str], options: &LogOptions) -> Result<Self, Diagnostic> {
-        let label = input.label.clone();
-        let known: Vec<_> = usual.iter().copied().chain(options.named()).collect();
-        let sheet = Sheet::of(input, &known)?;
-        let columns = sheet.columns().to_vec();
-        let (mut examples, mut count) = (vec![String::new(); columns.len()], 0);
-        sheet.rows_until(|row| {
-            for (column, example) in examples.iter_mut().enumerate().filter(|it| it.1.is_empty()) {
-                *example = excerpt(row.text(column), 100);
-            }
-            count += 1;
-            let is_enough = count == SAMPLE_RECORDS || !examples.iter().any(String::is_empty);
-            Ok(if is_enough { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
-        })?;
-        let format = Format::Table(sheet);
-        Ok(Self { label, format, columns, examples, common: Vec::new(), list: None })
-    }
-
-    fn of_keyed(input: Input, scan: Scan, options: &LogOptions) -> Result<Self, Diagnostic> {
-        let mut keys = IndexMap::<String, String>::default();
-        let (mut missing, mut common) = (options.named().collect::<Vec<_>>(), SESSIONS.to_vec());
-        let (mut count, mut list) = (0, None);
-        scan(&input, &mut |_, fields| {
-            for (key, value) in fields.fields() {
-                if keys.get(key).is_none_or(String::is_empty) && keys.len() < MAX_KEYS {
-                    missing.retain(|name| !is_same_name(key, name) && !ends_with(key, name));
-                    keys.insert(key.to_owned(), excerpt(value, 100));
+    /// A file's column is an earlier file's if their names are alike.
+    fn add(&mut self, file: LogFile) -> Result<(), Diagnostic> {
+        if let Some((first, _)) = self.files.first().filter(|it| it.0.kind() != file.kind()) {
+            let error = file.error(format!("this is another kind of log than {}", first.label));
+            return Err(error.with_help("learn from each kind alone"));
+        }
+        self.kind = file.kind();
+        let mut places = vec![Place::Nowhere; self.columns.len()];
+        let earlier = places.len();
+        for (own, (name, example)) in file.columns.iter().zip(&file.examples).enumerate() {
+            let free = || (0..earlier).filter(|&it| places[it] == Place::Nowhere);
+            let exact = free().find(|&it| self.columns[it] == *name);
+            match exact.or_else(|| free().find(|&it| is_same_name(&self.columns[it], name))) {
+                Some(column) => places[column] = Place::Column(own),
+                None => {
+                    places.push(Place::Column(own));
+                    self.columns.push(name.clone());
+                    self.examples.push(example.clone());
                 }
             }
-            common.retain(|key| !fields.get(key).is_empty());
-            list = list.take().or_else(|| fields.list.clone());
-            count += 1;
-            let is_enough = count >= SAMPLE_RECORDS && missing.is_empty();
-            Ok(if is_enough { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
-        })?;
-        let label = input.label.clone();
-        let (columns, examples) = keys.into_iter().unzip();
-        let format = Format::Keyed(input, scan);
-        let source = Self { label, format, columns, examples, common, list };
-        match source.columns.is_empty() {
-            true => Err(source.with_list(no_events(&source.label))),
-            false => Ok(source),
         }
+        self.files.push((file, places));
+        Ok(())
     }
 
-    /// Adds to an error about a missing column the hint that a list in the records was not read.
-    pub fn with_list(&self, error: Diagnostic) -> Diagnostic {
-        let Some(list) = &self.list else { return error };
-        let (usual, list) = (error.help().unwrap_or_default(), excerpt(list, 100));
-        let help = format!("{usual}. The list `{list}` is not read: give each event a JSON line");
-        error.with_help(help)
+    /// The first file, whose header or declarations stand for all.
+    pub fn first(&self) -> &LogFile {
+        &self.files[0].0
     }
 
-    /// The session, event and time columns of OpenTelemetry spans, whose attributes may have any
-    /// of the usual names. A session that spans traces counts only where every span names it.
-    pub fn defaults(&self) -> [Option<&'static str>; 3] {
-        let has_start = self.columns.iter().any(|key| key == json::START);
-        match self.common.contains(&json::TRACE_ID) && has_start {
-            true => [self.common.first().copied(), Some("name"), Some(json::START)],
-            false => [None; 3],
-        }
-    }
-
-    pub fn warnings(&self) -> &[Diagnostic] {
-        match &self.format {
-            Format::Table(sheet) => sheet.warnings(),
-            Format::Keyed(..) => &[],
-        }
-    }
-
-    /// An error about the columns.
-    pub fn error(&self, message: String) -> Diagnostic {
-        match &self.format {
-            Format::Table(sheet) => sheet.error(message),
-            Format::Keyed(..) => Diagnostic::error(message).in_file(&self.label),
-        }
-    }
-
-    /// Visits records until `visit` breaks. Returns any warning about the records visited.
-    pub fn records_until(
-        &self,
-        mut visit: impl FnMut(Record) -> Result<ControlFlow<()>, Diagnostic>,
-    ) -> Result<Option<Diagnostic>, Diagnostic> {
-        match &self.format {
-            Format::Table(sheet) => sheet.rows_until(|row| visit(Record::Row(row))),
-            Format::Keyed(input, scan) => {
-                scan(input, &mut |line, fields| visit(Record::Fields(self, line, fields)))
-                    .map(|()| None)
+    /// A file without one of the columns would be left out, or left unordered.
+    pub fn require(&self, columns: impl Iterator<Item = usize>) -> Result<(), Diagnostic> {
+        for column in columns {
+            if let Some((file, _)) = self.files.iter().find(|it| it.1[column] == Place::Nowhere) {
+                let message = format!("this file lacks the column `{}`", self.columns[column]);
+                let help = format!(
+                    "name the columns alike in all files; it has {}",
+                    listed(&file.columns)
+                );
+                return Err(file.error(message).with_help(help));
             }
         }
+        Ok(())
     }
-}
 
-/// Whether a nested key, such as `context.session_id`, ends with the name.
-pub(super) fn ends_with(column: &str, name: &str) -> bool {
-    column.match_indices('.').any(|(dot, _)| is_same_name(&column[dot..], name))
-}
-
-pub(super) fn no_events(label: &str) -> Diagnostic {
-    let help = "each row needs a session and an event";
-    Diagnostic::error("the log has no events").in_file(label).with_help(help)
+    /// Visits records until `visit` breaks.
+    pub fn records_until(
+        &self,
+        mut visit: impl FnMut(Record) -> Flow,
+    ) -> Result<Unread, Diagnostic> {
+        let (mut unread, mut flow) = (Unread::default(), ControlFlow::Continue(()));
+        for (number, (file, _)) in self.files.iter().enumerate() {
+            unread.add(file.rows_until(&mut |cells| {
+                flow = visit(Record { source: self, file: number, cells })?;
+                Ok(flow)
+            })?);
+            if flow.is_break() {
+                break;
+            }
+        }
+        Ok(unread)
+    }
 }

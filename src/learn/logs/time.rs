@@ -16,7 +16,7 @@ use crate::base::format::number;
 /// In seconds.
 pub(super) const DAY: i64 = 86_400;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct Time {
     pub whole: i64,
     pub billionths: u32,
@@ -24,6 +24,12 @@ pub(super) struct Time {
 
 impl Time {
     pub const FIRST: Self = Self { whole: i64::MIN, billionths: 0 };
+
+    /// In billionths.
+    pub fn since(self, earlier: Self) -> i128 {
+        let whole = i128::from(self.whole) - i128::from(earlier.whole);
+        whole * 1_000_000_000 + i128::from(self.billionths) - i128::from(earlier.billionths)
+    }
 }
 
 /// How a date of three numbers, such as `01/02/03`, is meant.
@@ -44,6 +50,7 @@ impl DateOrder {
 pub(super) enum Kind {
     Number,
     TimeOfDay,
+    TimeOfYear,
     Local,
     Zoned,
 }
@@ -112,6 +119,10 @@ pub(super) enum Form {
 }
 
 impl Form {
+    pub fn is_iso(text: &str) -> bool {
+        parse_plain(text).is_some_and(|(_, kind)| kind != Kind::Number)
+    }
+
     pub fn of(text: &str) -> Self {
         match DateOrder::NAMES.iter().find_map(|&(_, order)| parse(text, order)) {
             None => Self::Other,
@@ -161,11 +172,17 @@ static CLOCK: LazyLock<Regex> = LazyLock::new(|| {
 
 /// Any other spelling of a date, a time of day, or both.
 pub(super) fn parse_by_format(text: &str, order: DateOrder) -> Option<(Time, Kind)> {
-    // `01.02.24` at the start is a date, and not two minutes past one.
-    let is_clock = |it: &Captures| it.name("dot").is_none() || it.get_match().start() > 0;
-    let clock = CLOCK.captures(text).filter(is_clock).or_else(|| {
-        let after_date = text.find(' ')?;
-        CLOCK.captures_at(text, after_date)
+    if let Some(time) = long_duration(text) {
+        return Some((time, Kind::TimeOfDay));
+    }
+    // Where no number comes before it, `01.02.24` is a date, and not two minutes past one.
+    let is_clock = |it: &Captures| {
+        let before = &text[..it.name("clock").map_or(0, |clock| clock.start())];
+        it.name("dot").is_none() || before.contains(|c: char| c.is_ascii_digit())
+    };
+    let clock = CLOCK.captures(text).and_then(|first| match is_clock(&first) {
+        true => Some(first),
+        false => CLOCK.captures_at(text, first.name("clock")?.end()),
     });
     let Some(clock) = clock else {
         return Some(moment(date(text, order)?, civil::Time::midnight(), None));
@@ -175,6 +192,38 @@ pub(super) fn parse_by_format(text: &str, order: DateOrder) -> Option<(Time, Kin
     match format!("{before} {}", &text[whole.end()..]).trim() {
         "" => Some((moment(Date::ZERO, time, offset).0, Kind::TimeOfDay)),
         rest => Some(moment(date(rest, order)?, time, offset)),
+    }
+}
+
+/// A time since some start that has passed a day, such as `25:00:00`.
+pub(super) fn long_duration(text: &str) -> Option<Time> {
+    let (hours, rest) = text.split_once(':')?;
+    let hours = hours.parse::<u32>().ok().filter(|&hours| hours >= 24)?;
+    let rest = civil::Time::strptime("%H:%M:%S%.f", format!("00:{rest}")).ok()?;
+    let time = moment(Date::ZERO, rest, None).0;
+    Some(Time { whole: time.whole + i64::from(hours) * 3600, ..time })
+}
+
+/// A time in the user's own spelling. Without a year, it is in a leap year.
+pub(super) fn parse_as(text: &str, format: &str) -> Result<(Time, Kind), jiff::Error> {
+    let mut parts = BrokenDownTime::parse(format, text)?;
+    if let Some(instant) = parts.timestamp() {
+        let utc = Offset::UTC.to_datetime(instant);
+        return Ok(moment(utc.date(), utc.time(), Some(Offset::UTC)));
+    }
+    let time = if parts.hour().is_some() { parts.to_time()? } else { civil::Time::midnight() };
+    let has_year = parts.year().or(parts.iso_week_year()).is_some();
+    if !has_year && parts.day().is_none() && parts.day_of_year().is_none() {
+        return Ok((moment(Date::ZERO, parts.to_time()?, parts.offset()).0, Kind::TimeOfDay));
+    }
+    if !has_year {
+        parts.set_year(Some(2000))?;
+        parts.set_weekday(None);
+        return Ok((moment(parts.to_date()?, time, parts.offset()).0, Kind::TimeOfYear));
+    }
+    match parts.iana_time_zone() {
+        Some(_) => parts.to_zoned_datetime().map(|it| moment(it.date(), it.time(), Some(it.offset()))),
+        None => Ok(moment(parts.to_date()?, time, parts.offset())),
     }
 }
 

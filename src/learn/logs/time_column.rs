@@ -9,6 +9,8 @@ use super::time::{self, DateOrder, Kind, Time, unix_unit};
 use super::warnings::is_rounded;
 use crate::base::diagnostic::{Diagnostic, Location, excerpt};
 
+const MILLION: u32 = 1_000_000;
+
 pub(super) struct TimeColumn {
     pub column: usize,
     /// A column of dates, which is joined to `column`.
@@ -17,12 +19,28 @@ pub(super) struct TimeColumn {
     /// The first date whose meaning depends on the order. The log must then be read again.
     pub ambiguity: Option<(String, Location)>,
     first: Option<(Time, Kind)>,
-    pub warning: Option<Diagnostic>,
+    /// The user's own spelling.
+    format: Option<String>,
+    /// How many units of the first time make a second, if that is known.
+    pub per_second: Option<i64>,
+    /// Whether the times of day have passed 24 hours, and so are durations.
+    has_durations: bool,
+    warning: Option<Diagnostic>,
 }
 
 impl TimeColumn {
-    pub fn new(column: usize, date: Option<usize>, order: Option<DateOrder>) -> Self {
-        Self { column, date, order, ambiguity: None, first: None, warning: None }
+    pub fn new(
+        column: usize,
+        date: Option<usize>,
+        order: Option<DateOrder>,
+        format: Option<String>,
+    ) -> Self {
+        let (ambiguity, first, per_second, has_durations, warning) = Default::default();
+        Self { column, date, order, ambiguity, first, format, per_second, has_durations, warning }
+    }
+
+    pub fn warning(&self) -> Option<Diagnostic> {
+        self.warning.clone().filter(|_| !self.has_durations)
     }
 
     /// `None` for an empty cell, and for a date that sets [`Self::ambiguity`].
@@ -34,7 +52,10 @@ impl TimeColumn {
         let place = || record.place(self.column);
         let error =
             |what| Diagnostic::error(format!("`{}` {what}", excerpt(&text, 50))).at(place());
-        let reading = match (time::parse_plain(&text), self.order) {
+        let own = self.format.as_ref().map(|format| time::parse_as(&text, format)).transpose();
+        let own = own
+            .map_err(|cause| error("does not fit `--time-format`").with_help(cause.to_string()))?;
+        let reading = match (own.or_else(|| time::parse_plain(&text)), self.order) {
             (Some(reading), _) => Some(reading),
             (None, Some(order)) => time::parse_by_format(&text, order),
             (None, None) => match date_order::readings(&text) {
@@ -49,15 +70,23 @@ impl TimeColumn {
             true => error("has its day, month and year in an unexpected order")
                 .with_help("write all dates alike, and say how with `--dates dmy`, `mdy` or `ymd`"),
             false => error("is not a time").with_help(
-                "write it as 2025-01-31T14:00:00 or as a number, or name another column with \
-                 `--time`; `--time none` keeps the file's order",
+                "say how it is spelt, as in `--time-format '%d.%m.%Y %Hh%M'`, or name another \
+                 column with `--time`; `--time none` keeps the file's order",
             ),
         })?;
+        if self.first.is_none() {
+            self.per_second = if kind == Kind::Number { unix_unit(time) } else { Some(1) };
+        }
+        self.has_durations |= kind == Kind::TimeOfDay && time::long_duration(&text).is_some();
         let (time, kind) = match rank {
             None => (time, kind),
             Some(billionths) if time.billionths == 0 => (Time { billionths, ..time }, Kind::Number),
+            // Milliseconds leave six digits for a counter.
+            Some(rank @ ..MILLION) if time.billionths % MILLION == 0 => {
+                (Time { billionths: time.billionths + rank, ..time }, Kind::Number)
+            }
             Some(_) => {
-                let error = error("has a fraction, so no number can be joined to it");
+                let error = error("has a fine fraction, so no number can be joined to it");
                 return Err(error.with_help("name one column with `--time`"));
             }
         };
@@ -75,6 +104,7 @@ impl TimeColumn {
             (Kind::TimeOfDay, Kind::TimeOfDay) => {
                 "has no date, so all rows count as one day's; `--time DATE+TIME` joins one"
             }
+            (Kind::TimeOfYear, Kind::TimeOfYear) => "has no year, so all rows count as one year's",
             (first, kind) if first == kind => return Ok(Some(time)),
             (Kind::Local | Kind::Zoned, Kind::Local | Kind::Zoned) => {
                 "differs from the first time in having a zone; times without one count as UTC"

@@ -3,30 +3,15 @@
 use foldhash::HashMap;
 use unicode_normalization::UnicodeNormalization;
 
+use super::faulty::FaultyRows;
 use super::source::Record;
 use super::time::Time;
-use crate::base::diagnostic::{Diagnostic, Location, counted, excerpt, some_of};
+use crate::base::diagnostic::{Diagnostic, counted, excerpt};
 use crate::base::format::number;
 use crate::base::ordered::IndexSet;
 
 /// How many of a column's values are remembered for a message.
 const MAX_SEEN: usize = 1000;
-
-/// How many rows have a certain fault, and the place of the first.
-#[derive(Default)]
-pub(super) struct FaultyRows(pub usize, Option<Location>);
-
-impl FaultyRows {
-    pub fn add(&mut self, record: Record, column: usize) {
-        self.0 += 1;
-        self.1.get_or_insert_with(|| record.place(column));
-    }
-
-    pub fn warning(&self, what: &str) -> Option<Diagnostic> {
-        let message = format!("{what}: {}, the first of them here", counted(self.0, "row"));
-        Some(Diagnostic::warning(message).at(self.1.clone()?))
-    }
-}
 
 /// A column's index, and its first distinct values.
 pub(super) struct SeenValues(pub usize, pub IndexSet<String>);
@@ -38,38 +23,6 @@ impl SeenValues {
             self.1.insert(excerpt(text, 100));
         }
         text
-    }
-}
-
-/// Session ids that were lost or rounded on the way to the file, and so may merge several sessions.
-#[derive(Default)]
-pub(super) struct MergedSessions {
-    missing: FaultyRows,
-    rounded: FaultyRows,
-    example: Option<String>,
-}
-
-impl MergedSessions {
-    pub fn add(&mut self, record: Record, column: usize) {
-        const MISSING: [&str; 7] = [r"\N", "null", "(null)", "none", "nil", "nan", "undefined"];
-        let id = record.text(column);
-        if MISSING.iter().any(|word| word.eq_ignore_ascii_case(id)) {
-            self.example.get_or_insert_with(|| id.to_owned());
-            self.missing.add(record, column);
-        } else if is_rounded(id) {
-            self.rounded.add(record, column);
-        }
-    }
-
-    pub fn warnings(&self, column: &str) -> impl Iterator<Item = Diagnostic> {
-        let missing = self.example.as_ref().and_then(|id| {
-            let what = format!("a missing id such as `{id}` counts as one session");
-            let help = format!("leave those rows out with `--where '{column}!={id}'`");
-            Some(self.missing.warning(&what)?.with_help(help))
-        });
-        let rounded = self.rounded.warning("ids seem to be rounded, which merges sessions");
-        let help = "export the log again, with the ids as text";
-        missing.into_iter().chain(rounded.map(|it| it.with_help(help)))
     }
 }
 
@@ -92,7 +45,7 @@ impl Direction {
     /// `before` is the time of the session's previous row.
     pub fn add(&mut self, record: Record, column: usize, before: Option<Time>, time: Time) {
         match (before, self.last.replace(time)) {
-            (Some(before), _) if before == time => self.ties.add(record, column),
+            (Some(before), _) if before == time => self.ties.add(|| record.place(column)),
             (Some(before), _) => self.within[usize::from(time > before)] += 1,
             (None, Some(last)) if last != time => self.across[usize::from(time > last)] += 1,
             (None, _) => {}
@@ -105,15 +58,6 @@ impl Direction {
         let help = "reverse the file, or order them by a counter, as in `--time timestamp+seq`";
         Some(self.ties.warning(what).filter(|_| falls > 4 * rises)?.with_help(help))
     }
-}
-
-/// Process logs may have a row for an activity's start, and another for its end.
-pub(super) fn counted_twice(column: &str, stages: &IndexSet<String>) -> Option<Diagnostic> {
-    let end = stages.iter().find(|stage| stage.eq_ignore_ascii_case("complete"));
-    let (all, end) = (some_of(stages, stages.len()), end.or(stages.first())?);
-    let warning = Diagnostic::warning(format!("an activity counts at each of {all}"));
-    let help = format!("to count it once, add `--where {column}={end}`");
-    (stages.len() > 1).then(|| warning.with_help(help))
 }
 
 /// Names go to the system under test as they are, so similar names are pointed out but not merged.

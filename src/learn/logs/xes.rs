@@ -1,17 +1,22 @@
 //! XES (IEEE 1849), an element at a time. A trace's attributes get `case:` before their keys.
 
+use std::borrow::Cow;
+
 use foldhash::HashSet;
 use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
 
-use super::fields::{Fields, Visit};
+use super::fields::{Fields, Unread, Visit};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::sheet::Input;
 
 const MAX_DEPTH: usize = 100;
+const MAX_CLASSIFIERS: usize = 20;
+/// The most words of a classifier.
+const MAX_WORDS: usize = 50;
 const NAME: &str = "case:concept:name";
 
-pub(super) fn scan(input: &Input, visit: Visit) -> Result<(), Diagnostic> {
+pub(super) fn scan(input: &Input, visit: Visit) -> Result<Unread, Diagnostic> {
     let mut reader = Reader::from_reader(input.text()?);
     reader.config_mut().expand_empty_elements = true;
     let (mut buffer, mut log) = (Vec::new(), Traces::default());
@@ -27,14 +32,14 @@ pub(super) fn scan(input: &Input, visit: Visit) -> Result<(), Diagnostic> {
             Event::End(_) => {
                 let is_event = log.close();
                 if is_event && visit(log.event_line, &log.event)?.is_break() {
-                    return Ok(());
+                    return Ok(log.unread);
                 }
             }
             Event::DocType(_) => {
                 let error = refuse("it has a DOCTYPE, which may define entities".into());
                 return Err(error.with_help("remove the DOCTYPE"));
             }
-            Event::Eof if log.open.is_empty() => return Ok(()),
+            Event::Eof if log.open.is_empty() => return Ok(log.unread),
             Event::Eof => return Err(refuse("it ends before `</log>`".into())),
             _ => {}
         }
@@ -59,6 +64,7 @@ struct Traces {
     names: HashSet<String>,
     event: Fields,
     event_line: usize,
+    unread: Unread,
 }
 
 impl Traces {
@@ -74,6 +80,13 @@ impl Traces {
                 self.event.clear();
                 self.event_line = line;
                 Scope::Event
+            }
+            (Some(Scope::Log), "classifier") => {
+                let [keys, scope] = texts(element, ["keys", "scope"])?;
+                let is_wanted = self.unread.classifiers.len() < MAX_CLASSIFIERS
+                    && scope.is_none_or(|scope| scope == "event");
+                self.unread.classifiers.extend(keys.filter(|_| is_wanted).map(Cow::into_owned));
+                Scope::Other
             }
             (Some(Scope::Trace), _) => add_attribute(element, "case:", &mut self.trace)?,
             (Some(Scope::Event), _) => add_attribute(element, "", &mut self.event)?,
@@ -107,18 +120,54 @@ impl Traces {
 }
 
 fn add_attribute(element: &BytesStart, prefix: &str, fields: &mut Fields) -> Result<Scope, String> {
-    let (mut key, mut value) = (None, None);
-    for attribute in element.attributes() {
-        let attribute = attribute.map_err(|error| error.to_string())?;
-        let text = attribute.normalized_value(XmlVersion::Implicit1_0);
-        match attribute.key.as_ref() {
-            "key" => key = Some(text.map_err(|error| error.to_string())?),
-            "value" => value = Some(text.map_err(|error| error.to_string())?),
-            _ => {}
-        }
-    }
-    if let (Some(key), Some(value)) = (key, value) {
+    if let [Some(key), Some(value)] = texts(element, ["key", "value"])? {
         fields.push(&[prefix, key.trim()].concat(), &value);
     }
     fields.check_size().map(|()| Scope::Other)
+}
+
+fn texts<'e>(
+    element: &'e BytesStart,
+    names: [&str; 2],
+) -> Result<[Option<Cow<'e, str>>; 2], String> {
+    let mut texts = [None, None];
+    for attribute in element.attributes() {
+        let attribute = attribute.map_err(|error| error.to_string())?;
+        if let Some(index) = names.iter().position(|name| attribute.key.as_ref() == *name) {
+            let text = attribute.normalized_value(XmlVersion::Implicit1_0);
+            texts[index] = Some(text.map_err(|error| error.to_string())?);
+        }
+    }
+    Ok(texts)
+}
+
+/// The columns of the first classifier that says more about an activity than its name. One of
+/// resources tells people apart, and not events.
+pub(super) fn classifier(declared: &[String], columns: &[String]) -> Vec<usize> {
+    let is_other = |keys: &Vec<usize>| {
+        let is_resource =
+            |&it: &usize| columns[it].starts_with("org:") || columns[it] == "Resource";
+        !keys.iter().any(is_resource) && keys.iter().any(|&it| columns[it] != "concept:name")
+    };
+    declared.iter().filter_map(|keys| key_columns(keys, columns)).find(is_other).unwrap_or_default()
+}
+
+/// Spaces separate keys, and a key with a space is in single quotes. Older writers left the quotes
+/// out, so words are joined until they are a key, as OpenXES does.
+fn key_columns(keys: &str, columns: &[String]) -> Option<Vec<usize>> {
+    let parts = keys.split('\'').zip([false, true].into_iter().cycle());
+    let words = parts.flat_map(|(part, is_quoted)| match is_quoted {
+        true => vec![part.trim()],
+        false => part.split_whitespace().collect(),
+    });
+    let (words, mut found): (Vec<_>, _) = (words.take(MAX_WORDS).collect(), Vec::new());
+    let mut rest = &words[..];
+    while !rest.is_empty() {
+        let column =
+            |count| Some((count, columns.iter().position(|it| *it == rest[..count].join(" "))?));
+        let (count, column) = (1..=rest.len()).rev().find_map(column)?;
+        found.push(column);
+        rest = &rest[count..];
+    }
+    Some(found)
 }

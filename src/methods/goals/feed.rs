@@ -114,7 +114,7 @@ impl<'s> Feed<'s> {
     /// A file in which no line is a goal may be an event log.
     fn file(&mut self, path: &Path, label: &str) -> FeedResult {
         if let Some(options) = &self.log_options {
-            return self.log(&Log::read(path, options)?);
+            return self.log(&self.read_log(path, options)?);
         }
         let input = Input::open(path)?;
         let text = || input.text().map(|text| BufReader::new(Unlimited(text)));
@@ -125,7 +125,7 @@ impl<'s> Feed<'s> {
         if !matches!(contents, Contents::Blank | Contents::Goals) {
             let is_log =
                 contents == Contents::Steps || contents == Contents::OtherText && !self.is_command;
-            match Log::read(path, &LogOptions::default()) {
+            match self.read_log(path, &LogOptions::default()) {
                 Ok(log) if is_log || self.knows_events_of(&log) => return self.log(&log),
                 Err(error) if is_log => {
                     let note = format!("{label} has no line with a goal, so it is read as a log.");
@@ -172,6 +172,14 @@ impl<'s> Feed<'s> {
 
     fn warn(&self, warnings: &[Diagnostic]) {
         (self.notify)(Notice::Warnings(warnings));
+    }
+
+    /// By the defaults under which the log has more of the goals.
+    fn read_log(&self, path: &Path, options: &LogOptions) -> Result<Log, Diagnostic> {
+        Log::read_to_fit(&[path], options, |log| {
+            let goals = log.events().filter(|event| self.spec.lowest(event).is_some()).count();
+            Ok(goals as f64 / (goals + 1) as f64)
+        })
     }
 
     fn knows_events_of(&self, log: &Log) -> bool {

@@ -84,8 +84,9 @@ fn read(file: Node) -> Option<Reader> {
     file.require_known_version()?;
     fields!(file, "a model" =>
         _version, name, description, measure, strength, learning, cost, attributes, max_steps, horizon,
-        cutoff, visits, root, nodes, start, states, variables, always, defaults,
+        cutoff, visits, root, nodes, start, states, variables, always, defaults, sessions_by, checksum,
     );
+    checksum.map(Node::text);
     description.map(Node::text);
     let is_tree = root.or(nodes).is_some();
     let usual = Limits::default();
@@ -97,6 +98,7 @@ fn read(file: Node) -> Option<Reader> {
         }),
         strength: strength.and_then(|node| node.whole(3)).unwrap_or(1) as usize,
         learning: learning.and_then(Node::flag).unwrap_or(false),
+        sessions_by: sessions_by.and_then(Node::name).map(str::to_owned),
         costs: cost.map(Costs::read).unwrap_or_default(),
         limits: Limits {
             horizon: horizon.and_then(|node| node.whole(MAX_HORIZON)).unwrap_or(usual.horizon),

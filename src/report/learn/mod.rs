@@ -22,7 +22,7 @@ pub(crate) struct LearnReport<'r> {
 
 #[derive(Serialize)]
 struct Document<'d> {
-    columns: Columns<'d>,
+    columns: Columns,
     rows: usize,
     sessions: usize,
     order: Option<usize>,
@@ -36,9 +36,9 @@ struct Document<'d> {
 }
 
 #[derive(Serialize)]
-struct Columns<'d> {
-    session: &'d str,
-    event: &'d str,
+struct Columns {
+    session: String,
+    event: String,
     time: Option<String>,
 }
 
