@@ -21,6 +21,7 @@ mod init;
 mod judging;
 mod junit;
 mod learn;
+mod logs;
 mod long_runs;
 mod lost_work;
 mod manual;

@@ -2,8 +2,10 @@
 
 use std::collections::BTreeMap;
 use std::fs;
+use std::io::BufReader;
 use std::path::Path;
 
+use flate2::read::GzDecoder;
 use serde_json::{Value, json};
 
 use crate::Test;
@@ -13,6 +15,7 @@ pub const TESTS: &[Test] = &[
     ("the_star_dialogues_give_the_reference_counts_and_a_plan", star_counts),
     ("the_claim_holds_on_the_latest_star_dialogues", star_holdout),
     ("the_running_example_of_process_mining_is_read_from_xes", running_example),
+    ("three_commands_find_the_fewest_tau_bench_conversations_for_80_percent", tau_bench),
 ];
 
 /// The count of each state's events, its unknown class included, and of its `stop`.
@@ -62,4 +65,34 @@ fn running_example(corpus: &Path) {
     for event in ["pay compensation", "reject request", "reinitiate request"] {
         assert_eq!(counts[&format!("decide {0} {0}", json!(event))], 3);
     }
+}
+
+fn tau_bench(corpus: &Path) {
+    let (folder, file) = (Folder::new(), corpus.join("chats/tau-bench-airline.json.gz"));
+    folder.copy(&file, "airline.json.gz");
+    let learned = folder.json("learn airline.json.gz -o model.yaml --suite-out real.yaml");
+    let plan = folder.json("plan model.yaml --from real.yaml --target 80% -o few.yaml");
+    folder.run("report model.yaml --suite few.yaml -o report.html").exits(0);
+
+    let trials: Vec<Value> =
+        serde_json::from_reader(BufReader::new(GzDecoder::new(fs::File::open(file).unwrap())))
+            .unwrap();
+    let typed = |trial: &Value| {
+        let messages = trial["traj"].as_array().unwrap().iter().filter(|it| it["role"] == "user");
+        messages.map(|it| json!(it["content"].as_str().unwrap().trim())).collect::<Vec<_>>()
+    };
+    let typed: Vec<_> = trials.iter().map(typed).collect();
+    assert_eq!([&learned["sessions"], &learned["rows"]], [200, typed.concat().len()]);
+    assert_eq!(plan["status"], "optimal");
+    let few: Value = serde_yaml::from_str(&folder.read("few.yaml")).unwrap();
+    let cases = few["cases"].as_array().unwrap();
+    for case in cases {
+        let steps = case["steps"].as_array().unwrap().iter();
+        assert!(typed.contains(&steps.map(|it| it["findings"]["message"].clone()).collect()));
+    }
+    let fewer =
+        folder.json(&format!("plan model.yaml --from real.yaml --cases {}", cases.len() - 1));
+    assert!(number(&fewer["confidence"]) < 0.8 && number(&plan["confidence"]) >= 0.8);
+    let written = format!("{:.2}%", 100.0 * number(&plan["confidence"]));
+    assert!(folder.read("report.html").contains(&written));
 }

@@ -140,7 +140,8 @@ pub(super) fn execute(args: &Args) -> Outcome {
     console::warn(&learned.warnings);
 
     let scores = score(&learned.model, &ScoreOptions::default())?;
-    let trials = holdout.as_ref().map(|it| it.trials(&scores, &log)).transpose()?.unwrap_or_default();
+    let trials =
+        holdout.as_ref().map(|it| it.trials(&scores, &log)).transpose()?.unwrap_or_default();
     if let Some(output) = &mut output {
         if args.updates(output.path()) && old.is_some_and(|old| old.is_reshaped()) {
             let copy = output.keep_copy()?;

@@ -222,7 +222,9 @@ pub(super) fn parse_as(text: &str, format: &str) -> Result<(Time, Kind), jiff::E
         return Ok((moment(parts.to_date()?, time, parts.offset()).0, Kind::TimeOfYear));
     }
     match parts.iana_time_zone() {
-        Some(_) => parts.to_zoned_datetime().map(|it| moment(it.date(), it.time(), Some(it.offset()))),
+        Some(_) => {
+            parts.to_zoned_datetime().map(|it| moment(it.date(), it.time(), Some(it.offset())))
+        }
         None => Ok(moment(parts.to_date()?, time, parts.offset())),
     }
 }

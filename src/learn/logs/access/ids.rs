@@ -50,21 +50,22 @@ pub(super) fn encoded(path: &str) -> String {
     utf8_percent_encode(&path, UNSAFE).to_string()
 }
 
-/// `v2`, `oauth2`, `sha256` and `i18n` are words.
+/// `17`, `ORD-204`, a UUID and a hash are ids. `v2`, `oauth2` and `i18n` are words.
 fn is_id(text: &str, depth: usize) -> bool {
-    static ANYWHERE: LazyLock<Regex> = LazyLock::new(|| {
-        let pattern = r"(?ix) ^ [0-9]+ (?: [,_-] .* )? $ | [0-9]{4} | [0-9a-f]{8}
+    static PATTERNS: LazyLock<[Regex; 4]> = LazyLock::new(|| {
+        let anywhere = r"(?ix) ^ [0-9]+ (?: [,_-] .* )? $ | [0-9]{4} | [0-9a-f]{8}
             | [0-9] [a-z]+ [0-9] [a-z0-9]{3} | [a-z0-9]{3} [0-9] [a-z]+ [0-9]";
-        Regex::new(pattern).expect("the pattern is valid")
+        let below_a_name = "[0-9]{3}|^(?:[a-z]{1,2}|[A-Z]+)[_-]?[0-9]+$";
+        let version = r"(?i)^v[0-9]{1,2}(?:\.[0-9]+)*(?:(?:alpha|beta)[0-9]*)?$";
+        [anywhere, below_a_name, version, "%.."]
+            .map(|it| Regex::new(it).expect("the pattern is valid"))
     });
-    static SHORT: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new("(?i)^[a-z]{1,2}[_-]?[0-9]+$").expect("the pattern is valid"));
-    let is_version = matches!(text.as_bytes(), [b'v' | b'V', b'0'..=b'9', ..])
-        && text.len() <= 9
-        && text[1..].replace("alpha", "").replace("beta", "").parse::<f32>().is_ok();
-    // An escaped letter is no digit.
-    let is_plain = text.contains(|it: char| it.is_ascii_digit()) && !text.contains('%');
-    is_plain && !is_version && (ANYWHERE.is_match(text) || depth > 1 && SHORT.is_match(text))
+    let [anywhere, below_a_name, version, escape] = &*PATTERNS;
+    // An escaped letter has no digits.
+    let text = escape.replace_all(text, "~");
+    text.contains(|it: char| it.is_ascii_digit())
+        && !version.is_match(&text)
+        && (anywhere.is_match(&text) || depth > 1 && below_a_name.is_match(&text))
 }
 
 /// The paths below which only their number shows names to be ids, as in `/users/ann`, each with

@@ -138,7 +138,7 @@ fn route(record: Record<'_>) -> (&str, &str) {
 fn logged<'l>(record: Record<'l>, path: &'l str) -> Logged<'l> {
     let [method, query, status, user] =
         ["method", "query", "status", "user"].map(|it| record.get(it));
-    Logged { method, path, query, status: status.parse().ok(), user }
+    Logged { method, path, query, status: status.parse().ok(), user, is_static: is_static(record) }
 }
 
 /// What a browser or a crawler fetches by itself.

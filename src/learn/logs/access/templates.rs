@@ -17,6 +17,7 @@ pub(super) struct Logged<'l> {
     pub query: &'l str,
     pub status: Option<u16>,
     pub user: &'l str,
+    pub is_static: bool,
 }
 
 /// A text in which `{{name}}` stands for anything but a slash.
@@ -40,6 +41,8 @@ struct Template {
     method: String,
     path: Pattern,
     ends_with_slash: bool,
+    /// Such a path would fit any static file in its folder.
+    ends_with_name: bool,
     query: Vec<(String, Option<Pattern>)>,
     status: Vec<u16>,
     user: Option<Pattern>,
@@ -56,6 +59,7 @@ impl Template {
             event: event.clone(),
             method: method_of(request).into(),
             path: Pattern::new(path.trim_end_matches('/'))?,
+            ends_with_name: path.ends_with("}}"),
             ends_with_slash: path.ends_with('/'),
             query: pairs(query).map(|(key, it)| (key, Pattern::new(&it))).chain(listed).collect(),
             status: status.clone(),
@@ -69,7 +73,8 @@ impl Template {
         if self.method != logged.method || !has_status && !self.status.is_empty() {
             return None;
         }
-        self.path.regex.is_match(path).then_some(())?;
+        let is_file = logged.is_static && self.ends_with_name;
+        (!is_file && self.path.regex.is_match(path)).then_some(())?;
         let query: Vec<_> = pairs(logged.query).collect();
         let has_key = |key: &String| query.iter().any(|it| it.0 == *key);
         self.query.iter().all(|it| has_key(&it.0)).then_some(())?;

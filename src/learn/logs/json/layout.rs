@@ -1,74 +1,34 @@
 //! Which objects of a JSON file are its rows: the outermost, or those of a list within them.
 
 use foldhash::HashSet;
-use serde_json::Value;
 
-use super::flatten::{add_object, is_pairs};
-use super::sample::{OTLP_PATH, sample, usual_key};
-use crate::base::diagnostic::{Diagnostic, did_you_mean, excerpt};
-use crate::base::ordered::{IndexMap, IndexSet};
-use crate::base::sheet::{Input, is_same_name, listed};
-use crate::learn::logs::fields::Fields;
+use super::lists::{Rows, Table, choose, fits, has_event, may_hold_events, named, tables};
+use super::sample::{OTLP_PATH, sample};
+use crate::base::diagnostic::{Diagnostic, some_of};
+use crate::base::sheet::Input;
 use crate::learn::logs::options::{Defaults, LogOptions};
+use crate::learn::logs::roles;
 use crate::learn::logs::span_columns::SpanColumns;
-use crate::learn::logs::{messages, roles};
-
-const MAX_DEPTH: usize = 8;
-
-/// In a list of such a name, even a plain `name` is an event's.
-const LISTS_OF_EVENTS: [&str; 8] =
-    ["events", "steps", "activities", "actions", "spans", "observations", "traces", "turns"];
-/// In these, a text is an event too.
-const LISTS_OF_NAMES: usize = 3;
-
-#[derive(Clone, Copy, Default, PartialEq)]
-pub(in crate::learn::logs) enum Rows {
-    #[default]
-    Events,
-    /// Texts, each the name of an event.
-    Names,
-    Messages,
-    RasaEvents,
-}
 
 pub(in crate::learn::logs) struct Layout {
     /// The keys that lead to the rows. Any value on the way may be a list.
     pub path: Vec<String>,
-    pub rows: Rows,
+    pub(super) rows: Rows,
     /// Whether the objects around the rows look like sessions, and not like one wrapper.
     pub has_sessions: bool,
     /// The lists beside the path, by their depth and key. They may be of any size.
     pub(super) others: HashSet<(usize, String)>,
     /// The key of a message that names its conversation.
     pub(super) conversation: Option<String>,
+    pub(super) is_session_given: bool,
     pub(super) defaults: Defaults,
-}
-
-/// What the sample shows of the items at one path.
-#[derive(Default)]
-struct Table {
-    keys: IndexSet<String>,
-    rows: Rows,
-    lists: usize,
-}
-
-type Tables = IndexMap<Vec<String>, Table>;
-
-/// How much a table looks like a log, from the least to the most.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Likeness {
-    None,
-    HasName,
-    IsCalledEvents,
-    HasEvent,
-    Conversation,
-    Spans,
+    /// About other lists that may be the log.
+    pub(super) warning: Option<Diagnostic>,
 }
 
 impl Layout {
     pub fn find(input: &Input, options: &LogOptions) -> Result<Self, Diagnostic> {
-        let mut tables = Tables::from_iter([(Vec::new(), Table::default())]);
-        add_items(&sample(input)?, &mut Vec::new(), &mut tables);
+        let tables = tables(&sample(input)?);
         let otlp = || OTLP_PATH.map(str::to_owned).to_vec();
         let path = match (options.defaults, &options.list) {
             (_, Some(list)) if list.eq_ignore_ascii_case("none") => Ok(Vec::new()),
@@ -84,8 +44,23 @@ impl Layout {
         };
         let others = tables.keys().filter(is_beside);
         let others = others.map(|it| (it.len() - 1, it[it.len() - 1].clone())).collect();
-        let table = tables.swap_remove(&path).unwrap_or_default();
+        let mut table = Table::default();
+        tables.iter().filter(|it| fits(it.0, &path)).for_each(|it| table.add(it.1));
         let keys = Vec::from_iter(table.keys);
+        // A span's own `events` are its details.
+        let is_sure = options.list.is_some()
+            || options.defaults == Defaults::Earlier
+            || matches!(table.rows, Rows::Messages | Rows::RasaEvents)
+            || SpanColumns::find(&keys).is_some();
+        let is_rival = |it: &&Vec<String>| {
+            !path.starts_with(it) && it.last() != path.last() && may_hold_events(it)
+        };
+        let rivals: Vec<_> = tables.keys().filter(is_rival).map(|it| it.join(".")).collect();
+        let warning = rivals.first().filter(|_| !is_sure).map(|first| {
+            let message = format!("the events may be in {}", some_of(&rivals, rivals.len()));
+            let help = format!("to read that list as the rows, add {}", roles::flag("list", first));
+            Diagnostic::warning(message).in_file(&input.label).with_help(help)
+        });
         // Messages that are rows of a plain log too stay that.
         let is_plain = path.is_empty() && has_event(&keys, options);
         let given = options.session.as_deref().and_then(|it| roles::called(&keys, it).pop());
@@ -93,8 +68,10 @@ impl Layout {
             rows: if is_plain { Rows::Events } else { table.rows },
             has_sessions: table.lists > 1,
             conversation: given.or(roles::conversation(&keys)).cloned(),
+            is_session_given: options.session.is_some(),
             defaults: options.defaults,
             others,
+            warning,
             path,
         })
     }
@@ -106,127 +83,4 @@ impl Layout {
     pub(super) fn is_otlp(&self) -> bool {
         self.path.ends_with(&OTLP_PATH.map(str::to_owned))
     }
-}
-
-/// Whether a list that was not read may well be where the events are.
-pub(super) fn may_hold_events(list: &str) -> bool {
-    let key = list.rsplit('.').next().unwrap_or_default();
-    LISTS_OF_EVENTS.iter().chain(&["messages"]).any(|name| is_same_name(key, name))
-}
-
-fn add_items(items: &[Value], path: &mut Vec<String>, tables: &mut Tables) {
-    let last = path.last().cloned().unwrap_or_default();
-    for item in items {
-        match item {
-            Value::Array(items) => add_items(items, path, tables),
-            Value::String(_) if LISTS_OF_EVENTS[..LISTS_OF_NAMES].contains(&&*last) => {
-                let table = tables.entry(path.clone()).or_default();
-                table.keys.insert("event".into());
-                table.rows = Rows::Names;
-            }
-            Value::Object(object) => {
-                let (table, mut fields) =
-                    (tables.entry(path.clone()).or_default(), Fields::default());
-                add_object(object, Defaults::Current, &mut fields);
-                table.keys.extend(fields.fields().map(|(key, _)| excerpt(key, 200)));
-                if messages::is_from_user(item) {
-                    table.rows = Rows::Messages;
-                } else if last == "events" && messages::is_rasa_event(item) {
-                    table.rows = Rows::RasaEvents;
-                }
-                add_lists(item, path, tables);
-            }
-            _ => {}
-        }
-    }
-}
-
-fn add_lists(object: &Value, path: &mut Vec<String>, tables: &mut Tables) {
-    let is_too_deep = path.len() == MAX_DEPTH;
-    for (key, value) in object.as_object().into_iter().flatten().filter(|_| !is_too_deep) {
-        path.push(usual_key(key).into());
-        match value {
-            Value::Array(items) if !is_pairs(items) => {
-                add_items(items, path, tables);
-                tables.get_mut(path).into_iter().for_each(|table| table.lists += 1);
-            }
-            other => add_lists(other, path, tables),
-        }
-        path.pop();
-    }
-}
-
-fn has_event(keys: &[String], options: &LogOptions) -> bool {
-    match &options.event {
-        Some(name) => {
-            let has = |name: &str| keys.iter().any(|key| is_same_name(key, name));
-            has(name) || name.split('+').all(|part| !roles::called(keys, part.trim()).is_empty())
-        }
-        None => roles::has_plain_event(keys),
-    }
-}
-
-fn choose(tables: &Tables, options: &LogOptions) -> Result<Vec<String>, Diagnostic> {
-    let (mut found, mut logs) = (Vec::new(), Vec::<&Vec<String>>::new());
-    // Outer tables come first.
-    for (path, table) in tables {
-        // What a model was sent and answered is part of an event.
-        let is_payload = path.iter().any(|key| key == "input" || key == "output");
-        if logs.iter().any(|log| path.starts_with(log)) || is_payload && !found.is_empty() {
-            continue;
-        }
-        let keys = Vec::from_iter(table.keys.iter().cloned());
-        let has_session =
-            options.session.is_some() || !roles::session(&keys, Defaults::Current).is_empty();
-        let has_event = has_event(&keys, options);
-        let likeness = match table.rows {
-            _ if SpanColumns::find(&keys).is_some() => Likeness::Spans,
-            Rows::Messages | Rows::RasaEvents => Likeness::Conversation,
-            _ if path.is_empty() && !has_session => Likeness::None,
-            _ if has_event => Likeness::HasEvent,
-            _ if options.event.is_some() || roles::event(&keys).is_empty() => Likeness::None,
-            _ if path.last().is_some_and(|it| may_hold_events(it)) => Likeness::IsCalledEvents,
-            _ => Likeness::HasName,
-        };
-        if likeness >= Likeness::Conversation || has_event && has_session {
-            logs.push(path);
-        }
-        // Rows that lack only a session are asked for it, unless a list is plainly the log.
-        let is_log = path.is_empty() && has_event && likeness == Likeness::None;
-        found.push((if is_log { Likeness::HasName } else { likeness }, path));
-    }
-    let best = found.iter().map(|it| it.0).max();
-    let mut paths: Vec<_> = found.iter().filter(|it| Some(it.0) == best).map(|it| it.1).collect();
-    paths.sort_by_key(|path| path.len());
-    if best == Some(Likeness::None) {
-        // The question for the columns then lists those of a wrapper's only list.
-        let is_in_first = |list: &Vec<String>| paths[1..].iter().all(|it| it.starts_with(list));
-        return Ok(paths.get(1).filter(|it| is_in_first(it)).map_or(Vec::new(), |it| it.to_vec()));
-    }
-    // A list within the rows is their detail, and a deeper list of their name is a copy.
-    let first = paths[0];
-    paths.retain(|it| *it == first || !it.starts_with(first));
-    paths.retain(|it| it.len() == first.len() || it.last() != first.last());
-    match paths[..] {
-        [path] => Ok(path.clone()),
-        _ => {
-            let help = format!("name it with `--list`; it could be {}", names(paths.into_iter()));
-            Err(Diagnostic::error("cannot tell which list holds the events").with_help(help))
-        }
-    }
-}
-
-fn named(tables: &Tables, name: &str) -> Result<Vec<String>, Diagnostic> {
-    let lists = || tables.keys().filter(|path| !path.is_empty());
-    let all: Vec<_> = lists().map(|path| path.join(".")).collect();
-    let help = match roles::called(&all, name)[..] {
-        [one] => return Ok(lists().find(|it| it.join(".") == *one).cloned().unwrap_or_default()),
-        _ if all.is_empty() => "leave out `--list`: the file's objects have no list".into(),
-        _ => did_you_mean(name, &all).unwrap_or(format!("the lists are {}", names(lists()))),
-    };
-    Err(Diagnostic::error(format!("`{name}` is not the name of one list")).with_help(help))
-}
-
-fn names<'p>(paths: impl Iterator<Item = &'p Vec<String>>) -> String {
-    listed(&paths.map(|path| path.join(".")).collect::<Vec<_>>())
 }

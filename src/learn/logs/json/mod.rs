@@ -2,6 +2,7 @@
 
 mod flatten;
 mod layout;
+mod lists;
 mod sample;
 mod stream;
 mod turns;
@@ -13,14 +14,13 @@ use foldhash::HashSet;
 
 use self::flatten::add_object;
 pub(super) use self::layout::Layout;
-use self::layout::{Rows, may_hold_events};
+use self::lists::Rows;
 use self::turns::Turns;
 use self::walk::{Item, walk};
 use super::faulty::FaultyRows;
 use super::fields::{Fields, Unread, Visit};
-use super::options::Defaults;
 use super::roles::{self, OUTER};
-use crate::base::diagnostic::{Diagnostic, some_of};
+use crate::base::diagnostic::Diagnostic;
 use crate::base::sheet::Input;
 
 pub(super) fn scan(input: &Input, layout: &Layout, visit: Visit) -> Result<Unread, Diagnostic> {
@@ -51,16 +51,7 @@ fn scan_events(input: &Input, layout: &Layout, visit: Visit) -> Result<Unread, D
         visit(item.line, &fields)
     })?;
     unread.add(within);
-    // A span's own `events` are its details.
-    let may_miss = !layout.is_otlp() && layout.defaults == Defaults::Current;
-    let is_copy = |list: &&String| layout.path.last().is_some_and(|last| list.ends_with(last));
-    let missed: Vec<_> =
-        unread.lists.iter().filter(|it| may_miss && may_hold_events(it) && !is_copy(it)).collect();
-    if let Some(first) = missed.first() {
-        let message = format!("the events may be in {}", some_of(&missed, missed.len()));
-        let help = format!("to read that list as the rows, add {}", roles::flag("list", first));
-        unread.warnings.push(Diagnostic::warning(message).in_file(&input.label).with_help(help));
-    }
+    unread.warnings.extend(layout.warning.clone());
     Ok(unread)
 }
 
@@ -101,7 +92,7 @@ fn scan_turns(input: &Input, layout: &Layout, visit: Visit) -> Result<Unread, Di
         let _ = turns.end_conversations()?;
     }
     unread.add(turns.finish());
-    unread.warnings.extend(names.warning());
+    unread.warnings.extend(names.warning().filter(|_| !layout.is_session_given));
     Ok(unread)
 }
 

@@ -13,7 +13,8 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 
 use super::flatten::{add_pairs, add_value, with_exact_numbers};
-use super::layout::{Layout, Rows};
+use super::layout::Layout;
+use super::lists::{ANY_KEY, Rows};
 use super::sample::{Sampling, State, usual_key};
 use super::stream::{each_value, refusal};
 use crate::base::diagnostic::Diagnostic;
@@ -189,7 +190,16 @@ impl<'de> Visitor<'de> for Reading<'_, '_> {
             next.map(|_| Rc::new(Around { fields: RefCell::default(), above: above.clone() }));
         let (mut json, mut has_rows) = (String::from("{"), false);
         while let Some(key) = map.next_key::<String>()? {
-            if next.is_some_and(|next| next == usual_key(&key)) {
+            if next.is_some_and(|next| next == ANY_KEY) {
+                has_rows = true;
+                let entry = Around { fields: RefCell::default(), above: around.clone() };
+                walk.add_outer("id", &key.into(), &entry);
+                map.next_value_seed(Reading {
+                    depth: depth + 1,
+                    around: Some(entry.into()),
+                    walk,
+                })?;
+            } else if next.is_some_and(|next| next == usual_key(&key)) {
                 has_rows = true;
                 map.next_value_seed(Reading { depth: depth + 1, around: around.clone(), walk })?;
             } else if may_be_row {

@@ -1,3 +1,9 @@
+mod conversations;
+mod json;
+mod requests;
+mod tables;
+mod traces;
+
 use std::io::Write;
 
 use super::time::{Kind, parse};
@@ -6,11 +12,47 @@ use super::*;
 fn read_with(text: &str, options: &LogOptions) -> Result<Log, Diagnostic> {
     let mut file = tempfile::NamedTempFile::new().unwrap();
     file.write_all(text.as_bytes()).unwrap();
-    Log::read(file.path(), options)
+    Log::read(&[file.path()], options)
 }
 
 fn read(text: &str) -> Result<Log, Diagnostic> {
     read_with(text, &LogOptions::default())
+}
+
+/// With flags such as `session a+b, gap 30m`.
+fn read_by(text: &str, flags: &str) -> Result<Log, Diagnostic> {
+    let mut options = LogOptions::default();
+    for (flag, value) in flags.split(", ").map(|it| it.split_once(' ').unwrap()) {
+        match flag {
+            "session" => options.session = Some(value.into()),
+            "event" => options.event = Some(value.into()),
+            "time" => options.time = Some(value.into()),
+            "time-format" => options.time_format = Some(value.into()),
+            "list" => options.list = Some(value.into()),
+            "gap" => options.gap = Some(humantime::parse_duration(value).unwrap()),
+            "where" => options.filters.push(value.parse().unwrap()),
+            _ => panic!("{flag}"),
+        }
+    }
+    read_with(text, &options)
+}
+
+fn lines(values: &[Value]) -> String {
+    values.iter().map(|value| format!("{value}\n")).collect()
+}
+
+/// Asserts that there is one warning for each text, which has it.
+#[track_caller]
+fn assert_warns(log: &Log, expected: &[&str]) {
+    let warnings: Vec<_> = log.warnings().iter().map(Diagnostic::to_string).collect();
+    let fits = warnings.iter().zip(expected).all(|(warning, text)| warning.contains(text));
+    assert!(fits && warnings.len() == expected.len(), "{warnings:#?}");
+}
+
+#[track_caller]
+fn assert_refused(read: Result<Log, Diagnostic>, expected: &str) {
+    let error = read.err().expect("it was read").to_string();
+    assert!(error.contains(expected), "{error}");
 }
 
 /// Each session as `name: event event`.
@@ -125,6 +167,8 @@ fn every_spelling_of_one_moment_gives_the_same_time() {
         "31/1/24 2:05 pm",
         "[31/Jan/2024:15:05:00 +0100]",
         "31-Jan-24 14:05",
+        "Wed, 31.01.24 14:05:00",
+        "Wed 31.01.24 14.05.00",
         "January 31st, 2024 at 2:05\u{202f}PM",
         "Jan 31, 2024 @ 14:05:00.000",
         "Wed, 31 Jan 2024 14:05:00 GMT",
@@ -193,8 +237,8 @@ fn a_log_that_cannot_be_read_says_why() {
         ("case,event,time\n1,a,1\n1,b,2024-01-01", "another kind of time"),
         ("case,event\n", "the log has no events"),
         ("[]", "the log has no events"),
-        (r#"{"rows":[{"case":1,"event":"a"}]}"#, "The list `rows` is not read"),
-        (r#"{"case":1,"steps":[{"event":"a"}]}"#, "The list `steps` is not read"),
+        (r#"{"rows":[{"who":1,"event":"a"}]}"#, "`--session`; the columns are `who`"),
+        (r#"{"case":1,"a":[{"x":1}],"b":[2]}"#, "`--event`; the columns are `x`"),
         ("{\"case\":1,\"event\":\"a\"}\n{\"case\":1,", "cut short"),
         ("{\"case\":1,\"event\":\"a\"}\n7\n", "expected an object"),
         (&format!("{{\"a\":{}{}}}", "[".repeat(999), "]".repeat(999)), "recursion limit"),
@@ -217,14 +261,14 @@ fn what_may_be_miscounted_gets_a_warning() {
         ("case,event\n\\N,a\nNULL,b\nNA,c", "`\\N` counts as one session: 2 rows"),
         ("case,event\n1.23457E+15,a\n1e5,a", "rounded, which merges sessions: 1 row"),
         ("case,event,time\n1,a,1.73569E+12", "`1.73569E+12` seems to be rounded"),
-        ("case,event,lifecycle:transition\n1,a,start\n1,a,complete", "transition=complete`"),
+        ("case,event,lifecycle:transition\n1,a,start\n1,a,complete", "transition!=start'`"),
         ("case,event,time\n1,a,23:59\n1,b,00:01", "has no date"),
         ("case,event,time\n1,a,2024-01-01T10:00Z\n1,b,2024-01-01T11:00", "count as UTC"),
     ] {
-        let warnings = read(text).unwrap().warnings;
+        let warnings = read(text).unwrap().rows.warnings;
         assert!(warnings.len() == 1 && warnings[0].to_string().contains(expected), "{warnings:?}");
     }
-    assert_eq!(read("case,event,text\n1,a,\"hi,\nho\"\n").unwrap().warnings, []);
+    assert_eq!(read("case,event,text\n1,a,\"hi,\nho\"\n").unwrap().warnings(), []);
 }
 
 #[test]
@@ -309,7 +353,7 @@ fn a_filters_value_that_no_row_has_is_warned_of() {
         let filters = filters.iter().map(|text| text.parse().unwrap()).collect();
         let options = LogOptions { filters, ..LogOptions::default() };
         let log = read_with("case,event,bot\n1,a,False\n2,b,True", &options).unwrap();
-        log.warnings
+        log.warnings()
             .iter()
             .map(|it| format!("{}: {}", it.message(), it.help().unwrap()))
             .collect::<Vec<_>>()
