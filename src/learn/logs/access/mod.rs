@@ -21,8 +21,10 @@ pub(super) const VISITOR: &str = "ip+agent";
 
 /// `%h %l %u %t "%r" %>s %b`, and then `"%{Referer}i" "%{User-agent}i"`. Servers escape a quote
 /// with a backslash, but old ones wrote it bare. A line may be cut short within its agent.
+/// Behind a proxy, `X-Forwarded-For` is often added at either end.
 static LINE: LazyLock<Regex> = LazyLock::new(|| {
     let pattern = r#"(?x) ^
+        (?: " (?<relayed> [0-9a-fA-F.:,\x20-]* ) " \x20 )?
         (?<front> (?: [^"\t,;{] | ,\x20 )+? ) \x20+
         \[ (?<time> [0-9]{1,4} [/-] [^\]]+ ) \] \x20+
         " (?<request> (?: [^"\\] | \\. )* | .*? ) " \x20+
@@ -82,7 +84,10 @@ fn add_fields(parts: &Captures, fields: &mut Fields) -> Option<()> {
     let client = client(&front);
     // The usual spelling is read here, since trying every spelling takes far longer.
     let time = Timestamp::strptime("%d/%b/%Y:%H:%M:%S %z", part("time"));
-    let forwarded = part("forwarded").split(',').next().filter(|it| is_address(it));
+    let forwarded = ["forwarded", "relayed"]
+        .into_iter()
+        .filter_map(|it| part(it).split(',').next())
+        .find(|it| is_address(it));
     let agent = Some(part("agent")).filter(|it| !it.is_empty()).unwrap_or("-");
     for (key, value) in [
         ("ip", front.get(client)?.trim_end_matches(',')),

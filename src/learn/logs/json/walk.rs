@@ -29,7 +29,7 @@ const MAX_WAITING: usize = 16 << 20;
 /// What a waiting row or object takes beside its text.
 const OVERHEAD: usize = 128;
 /// Every row gets a copy of the fields around it, so those are limited to what can name something.
-const MAX_OUTER_FIELDS: usize = 200;
+const MAX_OUTER_FIELDS: usize = 1000;
 const MAX_OUTER_BYTES: usize = 1000;
 
 pub(super) struct Item<'i> {
@@ -132,7 +132,8 @@ impl Walk<'_> {
         }
         all.lists.iter().for_each(|list| self.unread.add_list(list));
         for (key, value) in all.fields().filter(|it| it.0.len() + it.1.len() <= MAX_OUTER_BYTES) {
-            if kept.fields().len() < MAX_OUTER_FIELDS * if key.contains('.') { 1 } else { 2 } {
+            // The less nested a key is, the likelier it is an id, so room is kept for it.
+            if kept.fields().len() < MAX_OUTER_FIELDS / (1 + key.matches('.').count()) {
                 kept.push(&format!("{OUTER}.{key}"), value);
             }
         }

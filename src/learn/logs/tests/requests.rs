@@ -33,6 +33,7 @@ fn every_form_of_a_line_has_its_client_and_its_agent() {
         ("shop.example:443 ::1 - -", r#"5 "https://x/" "A \"b\" c" 0.01 "x""#, r#"::1+A \"b\" c"#),
         ("10.9.9.9 2001:db8::7 - -", r#"5 "-" "A \x22b" "-""#, r"2001:db8::7+A \x22b"),
         ("10.0.0.1, 10.0.0.2 - -", r#"5 "" "cut sho"#, "10.0.0.1+cut sho"),
+        (r#""10.7.7.7, 10.8.8.8" 10.0.0.1 - -"#, "5", "10.0.0.1+-"),
         ("10.0.0.1 - ann lee", "5", "10.0.0.1+-"),
     ] {
         let log = read(&format!("{front} {middle} {end}")).unwrap();
