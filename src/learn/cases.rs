@@ -12,15 +12,15 @@ use crate::model::Model;
 use crate::suite::script::Findings;
 use crate::suite::{Case, Step, Suite};
 
-/// The sessions that `includes` takes, and a warning if the model would not credit all their steps.
+/// The sessions that `includes` takes, and warnings about steps that are not real or would not earn.
 pub(crate) fn suite(
     log: &Log,
     includes: impl Fn(usize) -> bool,
     model: &Model,
     name: &str,
-) -> Result<(Suite, Option<Diagnostic>), Diagnostic> {
+) -> Result<(Suite, Vec<Diagnostic>), Diagnostic> {
     let (walker, mut said) = (Walker::new(model), log.said());
-    let (mut cases, mut unfit) = (Vec::new(), 0);
+    let (mut cases, mut unfit, mut textless) = (Vec::new(), 0, 0);
     log.each_session(|session| {
         let said = said.next().unwrap_or_default();
         if !includes(session.index) {
@@ -33,10 +33,10 @@ pub(crate) fn suite(
             if let Some(&event) = events.get(index) {
                 *step = Step { members: Vec::new(), ..walker.step_for(event) };
             }
-            said.get(index)
-                .zip(log.finding())
-                .into_iter()
-                .for_each(|(said, key)| fill(step, key, said));
+            if let Some((said, key)) = said.get(index).zip(log.finding()) {
+                fill(step, key, said);
+                textless += usize::from(said.text.is_empty());
+            }
             let fit = events.get(index).map(|&it| Fit::of_written(step, false, model.event(it)));
             unfit += usize::from(fit.is_some_and(|fit| !fit.earns));
         }
@@ -44,12 +44,14 @@ pub(crate) fn suite(
     })?;
     let mut suite = Suite::new(Some(format!("Sessions of {name}")), None, cases);
     suite.description = Some(description(&suite));
-    let warning = (unfit > 0).then(|| {
-        let message = format!("the model sends something else in {}", counted(unfit, "step"));
-        let help = "such a step earns nothing; add its words to the event's `members`, or learn a new model";
-        Diagnostic::warning(message).with_help(help)
-    });
-    Ok((suite, warning))
+    let warning = |count, what: &str, help: &str| {
+        let warning = Diagnostic::warning(format!("{what} in {}", counted(count, "step")));
+        (count > 0).then(|| warning.with_help(help))
+    };
+    let help = "such a step earns nothing; add its words to the event's `members`";
+    let unfit = warning(unfit, "the model sends something else", help);
+    let textless = warning(textless, "the log has no text", "such a step sends what the model has");
+    Ok((suite, unfit.into_iter().chain(textless).collect()))
 }
 
 fn fill(step: &mut Step, key: &str, Said { text, results }: &Said) {

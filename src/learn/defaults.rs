@@ -10,6 +10,9 @@ use crate::learn::logs::{EventIndex, Log};
 use crate::model::Model;
 use crate::model::write::set_key;
 
+/// Every event of a name holds its members in memory. Without any, a case may send what it likes.
+const MAX_MEMBERS: usize = 1000;
+
 /// The keys for each name that the old model lacks. Changing those of an old name would make its
 /// passes stale.
 pub(super) fn of_new_events<'t>(
@@ -29,7 +32,8 @@ pub(super) fn of_new_events<'t>(
 
 fn keys(log: &Log, event: EventIndex) -> Data {
     let finding = |text: &&str| Data::map(log.finding().map(|name| (name.to_owned(), *text)));
-    let (wordings, calls) = (log.wordings(event), log.calls(event));
+    let wordings = Some(log.wordings(event)).filter(|all| all.len() <= MAX_MEMBERS);
+    let (wordings, calls) = (wordings.unwrap_or_default(), log.calls(event));
     Data::default()
         .with("request", log.request(event))
         .with("calls", (!calls.is_empty()).then(|| Data::from_iter(calls)))

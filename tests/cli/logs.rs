@@ -77,6 +77,20 @@ fn wordings_are_limited_unless_the_cases_need_them_all() {
 }
 
 #[test]
+fn cases_count_where_an_event_has_too_many_wordings_to_list() {
+    let rows = (0..1001).map(|number| format!("{number},ask,Question {number}\n"));
+    let folder = Folder::with(
+        "log.csv",
+        &format!("session,event,text\n{}x,ask,\n", String::from_iter(rows)),
+    );
+    let ran = folder.run("learn log.csv --finding-column text -o m.yaml --suite-out s.json");
+    ran.exits(0).says("the log has no text in 1 step");
+    assert_eq!(yaml(&folder, "m.yaml")["defaults"], Value::Null);
+    let plan = folder.json("plan m.yaml --from s.json --cases 1");
+    assert_near(&plan["candidates"][1000]["gain"], 1.0);
+}
+
+#[test]
 fn an_update_gives_defaults_only_to_new_names() {
     let folder = chats();
     folder.run("learn chats.jsonl -o m.yaml").exits(0);

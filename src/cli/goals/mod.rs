@@ -35,7 +35,7 @@ pub(super) struct Args {
 #[derive(clap::Subcommand)]
 enum Command {
     Precompile(precompile::Args),
-    Verify(verify::Args),
+    Verify(Box<verify::Args>),
     #[command(alias = "recognizer")]
     Recogniser(recogniser::Args),
 }

@@ -153,10 +153,10 @@ pub(super) fn execute(args: &Args) -> Outcome {
     let mut written = Vec::from_iter(output.iter().map(|it| it.path().to_owned()));
     let mut suite_note = None;
     if let Some(mut suite_output) = suite_output {
-        let (mut suite, warning) = learn::suite(&log, is_seen, &learned.model, &args.name())?;
+        let (mut suite, warnings) = learn::suite(&log, is_seen, &learned.model, &args.name())?;
         suite.model = written.first().cloned();
         suite.write_to(&mut suite_output)?;
-        console::warn(warning.as_slice());
+        console::warn(&warnings);
         let path = suite_output.path();
         suite_note = Some(format!("Wrote {} to {}.", suite.summary(), path.display()));
         written.push(path.to_owned());

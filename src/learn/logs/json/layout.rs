@@ -2,7 +2,9 @@
 
 use foldhash::HashSet;
 
-use super::lists::{Rows, Table, choose, fits, has_event, may_hold_events, named, tables};
+use super::lists::{
+    Rows, Table, choose, fits, has_event, is_payload, may_hold_events, named, tables,
+};
 use super::sample::{OTLP_PATH, sample};
 use crate::base::diagnostic::{Diagnostic, some_of};
 use crate::base::sheet::Input;
@@ -52,8 +54,11 @@ impl Layout {
             || options.defaults == Defaults::Earlier
             || matches!(table.rows, Rows::Messages | Rows::RasaEvents)
             || SpanColumns::find(&keys).is_some();
+        // Sessions have a `name` too, so rows with no better event may be sessions.
+        let is_doubtful = !has_event(&keys, options);
         let is_rival = |it: &&Vec<String>| {
-            !path.starts_with(it) && it.last() != path.last() && may_hold_events(it)
+            let is_within = is_doubtful && it.starts_with(&path) && !is_payload(it);
+            !path.starts_with(it) && it.last() != path.last() && (may_hold_events(it) || is_within)
         };
         let rivals: Vec<_> = tables.keys().filter(is_rival).map(|it| it.join(".")).collect();
         let warning = rivals.first().filter(|_| !is_sure).map(|first| {

@@ -79,6 +79,11 @@ pub(super) fn may_hold_events(path: &[String]) -> bool {
     LISTS_OF_EVENTS.iter().chain(&["messages"]).any(|name| is_same_name(key, name))
 }
 
+/// What a language model was sent and answered is part of an event.
+pub(super) fn is_payload(path: &[String]) -> bool {
+    path.iter().any(|key| key == "input" || key == "output")
+}
+
 fn add_items(items: &[Value], path: &mut Vec<String>, tables: &mut Tables) {
     let last = path.last().cloned().unwrap_or_default();
     for item in items {
@@ -135,10 +140,8 @@ pub(super) fn choose(tables: &Tables, options: &LogOptions) -> Result<Vec<String
     let (mut found, mut logs) = (Vec::new(), Vec::<&Vec<String>>::new());
     // Outer tables come first.
     for (path, table) in tables {
-        // What a model was sent and answered is part of an event.
-        let is_payload = path.iter().any(|key| key == "input" || key == "output");
         let has_other = || found.iter().any(|it: &(_, _)| it.0 != Likeness::None);
-        if logs.iter().any(|log| path.starts_with(log)) || is_payload && has_other() {
+        if logs.iter().any(|log| path.starts_with(log)) || is_payload(path) && has_other() {
             continue;
         }
         let keys = Vec::from_iter(table.keys.iter().cloned());

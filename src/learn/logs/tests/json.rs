@@ -50,6 +50,8 @@ fn every_list_that_is_not_read_is_named() {
     let text = json!({"session": 1, "action": "export", "events": [{"event": "a"}]}).to_string();
     assert_warns(&read(&text).unwrap(), &["add `--list events`"]);
     assert_eq!(sessions(&read_by(&text, "list events").unwrap()), ["1: a"]);
+    let text = json!({"session": 1, "name": "chat", "log": [{"what": "a"}]}).to_string();
+    assert_warns(&read(&text).unwrap(), &["add `--list log`"]);
     let text = lines(&[json!({"id": 1, "events": ["a"]}), json!({"id": 2, "log": ["b"]})]);
     assert_warns(&read(&text).unwrap(), &["left out for want of the list: 1 row"]);
 }
