@@ -13,7 +13,7 @@ pub(super) struct Estimate {
     pub unknown: Vec<u64>,
     /// How many steps it takes to reach every event.
     pub depth: u32,
-    /// How many transitions `min_count` folded, not counting those behind them.
+    /// How many transitions were folded, not counting those behind them.
     pub folded: usize,
 }
 
@@ -33,10 +33,10 @@ impl Estimate {
                 continue;
             }
             let count = |exit: usize| tally.transitions[exit].count;
-            let (mut kept, folded): (Vec<usize>, Vec<usize>) = tally.states[state]
-                .exits
-                .iter()
-                .partition(|&&it| it < old_events || count(it) >= min_count);
+            let (mut kept, folded): (Vec<usize>, Vec<usize>) =
+                tally.states[state].exits.iter().partition(|&&it| {
+                    it < old_events || count(it) >= min_count && tally.transitions[it].has_values
+                });
             kept.sort_by_key(|&exit| {
                 let name = tally.transitions[exit].event.map(|event| tally.log.event(event));
                 (exit >= old_events).then_some((u64::MAX - count(exit), name))

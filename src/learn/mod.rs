@@ -1,6 +1,7 @@
 //! Models from usage logs, and how they hold up against sessions that they have not seen.
 
 mod backtest;
+mod captures;
 mod cases;
 mod defaults;
 mod edit;

@@ -6,6 +6,7 @@
 use foldhash::{HashMap, HashSet};
 
 use super::Shape;
+use super::captures::Captures;
 use super::position::Position;
 use crate::base::diagnostic::{Diagnostic, counted, excerpt};
 use crate::learn::logs::{EventIndex, Log, Session};
@@ -28,6 +29,8 @@ pub(super) struct Transition {
     /// `None` for an event of the old model that the log lacks, and for its unknown class.
     pub event: Option<EventIndex>,
     pub count: u64,
+    /// Whether a session took it with the captured values that it uses. No case could, otherwise.
+    pub has_values: bool,
 }
 
 /// Steps that the old model's variables do not account for: how many, and which came first.
@@ -63,6 +66,8 @@ pub(super) struct Tally<'l> {
     siblings: HashMap<usize, Vec<EventId>>,
     /// The old model, if its variables decide which event a step is.
     guarded: Option<&'l Model>,
+    captures: Captures,
+    without_values: UnexplainedSteps,
     ruled_out: UnexplainedSteps,
     unclear: UnexplainedSteps,
     /// The old model's states by name, and where its events of one name lead, if all lead to one state.
@@ -80,12 +85,12 @@ impl<'l> Tally<'l> {
     pub fn new(log: &'l Log, shape: Shape, old: Option<&'l Model>) -> Self {
         let (states, transitions, lengths, steps, named, arrivals, histories, state_names) =
             Default::default();
-        let (siblings, ruled_out, unclear, renamed) = Default::default();
+        let (siblings, ruled_out, unclear, renamed, captures, without_values) = Default::default();
         let guarded = old.filter(|model| model.is_guarded());
         #[rustfmt::skip]
         let mut tally = Self {
             log, shape, start: 0, states, transitions, lengths, steps, named, arrivals, histories, state_names,
-            siblings, guarded, ruled_out, unclear, renamed,
+            siblings, guarded, ruled_out, unclear, renamed, captures, without_values,
         };
         match old {
             Some(model) => tally.add_model(model),
@@ -96,6 +101,8 @@ impl<'l> Tally<'l> {
 
     fn add_model(&mut self, model: &'l Model) {
         self.start = model.start.index();
+        self.captures =
+            Captures::new(self.log, model, |id| logged_as(self.log, model, id).collect());
         for state in model.states() {
             let name = model.state_name(state).unwrap_or_default().to_owned();
             self.state_names.insert(name.clone());
@@ -120,7 +127,7 @@ impl<'l> Tally<'l> {
             let (from, to) = (model.ends(id).0.index(), model.ends(id).1.index());
             let event =
                 by_name.get(model.event_name(id)).copied().filter(|_| !model.event(id).unknown);
-            self.add_transition(from, Transition { to, event, count: 0 });
+            self.add_transition(from, Transition { to, event, count: 0, has_values: true });
             if let Some(event) = event {
                 for name in logged_as(self.log, model, id).filter(|&it| it != event).chain([event])
                 {
@@ -168,7 +175,9 @@ impl<'l> Tally<'l> {
     pub fn warnings(&self) -> impl Iterator<Item = Diagnostic> {
         let ruled_out = "such steps are counted all the same; mend the guard, or the log";
         let unclear = "their sessions had left the model; the first of those siblings counts them";
+        let early = "no case could send such a step, so it counts towards the unknown class";
         let warnings = [
+            self.without_values.warning("a value is used before it is captured in", early),
             self.ruled_out.warning("the model's variables rule out", ruled_out),
             self.unclear.warning("siblings of one name cannot be told apart in", unclear),
         ];
@@ -177,6 +186,7 @@ impl<'l> Tally<'l> {
 
     fn walk(&mut self, session: Session) {
         let (steps, mut state) = (session.steps, self.start);
+        let mut values = HashSet::default();
         let mut position = self.guarded.map(Position::start);
         for (index, &event) in steps.iter().enumerate() {
             let (logged, event) = (event, self.merged(event));
@@ -187,13 +197,20 @@ impl<'l> Tally<'l> {
                 None if self.transitions.len() > MAX_TRANSITIONS => return,
                 None => {
                     let to = self.state_after(&steps[..=index]);
-                    self.add_transition(state, Transition { to, event: Some(event), count: 0 })
+                    self.add_transition(
+                        state,
+                        Transition { to, event: Some(event), count: 0, has_values: false },
+                    )
                 }
             };
             if let Some(model) = self.guarded {
                 (transition, position) = self.choose(model, position, transition, session, index);
             }
             self.transitions[transition].count += 1;
+            self.transitions[transition].has_values |= self.captures.step(logged, &mut values);
+            if !self.transitions[transition].has_values {
+                self.without_values.add(self.log, session, index);
+            }
             state = self.transitions[transition].to;
         }
         self.states[state].stops += 1;

@@ -142,6 +142,36 @@ fn an_update_from_an_access_log_finds_a_renamed_event_by_its_request() {
 }
 
 #[test]
+fn a_visit_that_began_before_the_log_counts_as_unknown() {
+    let folder = Folder::with(
+        "m.yaml",
+        "
+defaults:
+  create: {request: {method: POST, path: /notes}, capture: {id: $.id}}
+  read: {request: {path: '/notes/{{id}}'}}
+start: none
+states:
+  none: {events: [{event: create, count: 1, to: one}]}
+  one: {events: [{event: read, count: 1, to: done}]}
+  done: {}
+",
+    );
+    let line = |(visitor, request)| {
+        format!("10.0.0.{visitor} - - [02/Jan/2025:09:00:00 +0000] \"{request} HTTP/1.1\" 200 5\n")
+    };
+    let (create, read) = ("POST /notes", "GET /notes/7");
+    let rows = [(1, read), (2, "GET /tags/3"), (3, create), (3, read), (3, read), (4, create)];
+    folder.write("access.log", rows.map(line).concat());
+    let ran = folder.run("learn access.log --update m.yaml").exits(0);
+    ran.says("a value is used before it is captured in 2 steps, first `read` at step 1");
+    let states = &yaml(&folder, "m.yaml")["states"];
+    let expected =
+        json!([{"event": "create", "count": 2, "to": "one"}, {"unknown": true, "count": 2}]);
+    assert_eq!(states["none"]["events"], expected);
+    assert_eq!(states["done"]["events"][0]["event"], "read");
+}
+
+#[test]
 fn several_files_are_one_log() {
     let folder = Folder::with("a.csv", "session,event,time\n1,pay,2\n2,look,1\n");
     folder.write("b.csv", "Time;Event;Session\n1;look;1\n");
