@@ -277,6 +277,14 @@ fn a_new_model_keeps_its_sessions_even_where_the_earlier_ones_would_fit_better()
 }
 
 #[test]
+fn a_model_of_every_span_is_updated_with_every_span() {
+    let folder = Folder::with("traces.json", &agents_traces("passed"));
+    folder.run("learn traces.json --event name -o m.yaml").exits(0);
+    let update = folder.json("learn traces.json --update m.yaml");
+    assert_eq!([&update["sessions"], &update["rows"], &update["update"]["added"]], [1, 4, 0]);
+}
+
+#[test]
 fn a_failure_on_a_span_beside_the_tools_still_counts() {
     let folder = Folder::with("passed.json", &agents_traces("passed"));
     folder.write("failed.json", agents_traces("failed"));

@@ -25,35 +25,32 @@ impl Log {
         }
     }
 
-    /// Reads as earlier releases did if that has the better `fit`, from 0 to 1.
+    /// Reads by other defaults if they have the better `fit`, from 0 to 1.
     pub fn read_to_fit(
         paths: &[impl AsRef<Path>],
         options: &LogOptions,
         fit: impl Fn(&Self) -> Result<f64, Diagnostic>,
     ) -> Result<Self, Diagnostic> {
         let inputs = open(paths)?;
-        let current = Self::of(&inputs, options);
-        let (log, remembered) =
-            (current.as_ref().ok(), options.known.as_ref().and_then(|it| it.sessions_by.as_ref()));
-        if options.list.is_some() || log.is_some_and(|log| Some(&log.columns().0) == remembered) {
-            return current;
-        }
-        let options = LogOptions { defaults: Defaults::Earlier, ..options.clone() };
-        let earlier = || {
-            let source = Source::open(&inputs, &options).ok()?;
-            let columns = Columns::choose(&source, &options).ok()?;
-            let least = match log {
-                Some(log) if log.is_read_by(&columns) => return None,
-                Some(log) => fit(log).ok().filter(|&fit| fit < 1.0)?,
-                None => 0.0,
+        let mut best = Self::of(&inputs, options);
+        for (options, note) in other_readings(best.as_ref().ok(), options) {
+            let better = || {
+                let source = Source::open(&inputs, &options).ok()?;
+                let columns = Columns::choose(&source, &options).ok()?;
+                let least = match &best {
+                    Ok(log) if log.is_read_by(&columns) => return None,
+                    Ok(log) => fit(log).ok().filter(|&fit| fit < 1.0)?,
+                    Err(_) => 0.0,
+                };
+                let log = Self::by(&source, columns, &options).ok()?;
+                (fit(&log).ok()? > least).then_some(log)
             };
-            Self::by(&source, columns, &options)
-                .ok()
-                .filter(|it| fit(it).is_ok_and(|it| it > least))
-        };
-        let Some(mut log) = earlier() else { return current };
-        log.rows.notes.push("read by the defaults of earlier releases, which fit better".into());
-        Ok(log)
+            if let Some(mut log) = better() {
+                log.rows.notes.push(note.into());
+                best = Ok(log);
+            }
+        }
+        best
     }
 
     fn of(inputs: &[Input], options: &LogOptions) -> Result<Self, Diagnostic> {
@@ -107,6 +104,24 @@ impl Log {
         }
         Ok(fitting as f64 / (self.row_count() + self.session_count()) as f64)
     }
+}
+
+/// How else a model may have been learned from a log like this, and what to say if it was.
+fn other_readings(log: Option<&Log>, options: &LogOptions) -> Vec<(LogOptions, &'static str)> {
+    let mut readings = Vec::new();
+    if let Some(Columns { spans: Some(spans), names, .. }) = log.map(|log| &log.columns)
+        && spans.tool_column().is_some()
+    {
+        let event = Some(names[spans.columns.name].clone());
+        let note = "every span is an event, which fits better than the tools alone";
+        readings.push((LogOptions { event, ..options.clone() }, note));
+    }
+    let remembered = options.known.as_ref().and_then(|it| it.sessions_by.as_ref());
+    if options.list.is_none() && log.is_none_or(|log| Some(&log.columns().0) != remembered) {
+        let note = "read by the defaults of earlier releases, which fit better";
+        readings.push((LogOptions { defaults: Defaults::Earlier, ..options.clone() }, note));
+    }
+    readings
 }
 
 /// A file that is named twice counts once, and an empty one, as rotation leaves it, not at all.
