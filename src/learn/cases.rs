@@ -12,7 +12,7 @@ use crate::model::Model;
 use crate::suite::script::Findings;
 use crate::suite::{Case, Step, Suite};
 
-/// The sessions that `includes` takes, and warnings about steps that are not real or would not earn.
+/// The sessions that `includes` takes, and warnings about steps that are not real or earn nothing.
 pub(crate) fn suite(
     log: &Log,
     includes: impl Fn(usize) -> bool,

@@ -24,7 +24,7 @@ use crate::base::format::number::to_f64;
 const MAX_EVENTS: usize = 100_000;
 const MAX_NAME_BYTES: usize = 1000;
 
-/// Reads the log again where a pass shows how its dates are meant, or that other `columns` are needed.
+/// Starts again where a pass shows how dates are meant, or that other `columns` are needed.
 pub(super) fn collect(
     source: &Source,
     columns: &mut Columns,

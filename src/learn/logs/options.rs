@@ -12,7 +12,7 @@ use super::time::DateOrder;
 pub(crate) enum Defaults {
     #[default]
     Current,
-    /// Those of 0.1.0: every span and every outermost JSON object is a row, and sessions go by fewer names.
+    /// Those of 0.1.0: each span or outermost JSON object is a row, and fewer names are known.
     Earlier,
 }
 

@@ -107,7 +107,7 @@ pub(super) fn owner(columns: &[String]) -> Option<&String> {
     first(columns, &[(&[DEVICES, users], is_same_name)]).pop()
 }
 
-/// Whether a column holds the sessions of users, and not cases or chats, in which several take part.
+/// Whether a column holds one user's sessions, and not cases or chats that several share.
 pub(super) fn is_visit(column: &str) -> bool {
     ["sessionid", "session", "visitid"].iter().any(|name| has_ending(column, name))
 }

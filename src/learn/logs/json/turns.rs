@@ -98,7 +98,7 @@ impl<'t, 'v> Turns<'t, 'v> {
         Ok(Continue(()))
     }
 
-    /// A `rewind` makes the bot forget a turn, as after a fallback. The user still typed it, so it stays.
+    /// A turn stays after a `rewind`, as a fallback sends: the bot forgets it, but it was typed.
     pub fn add_rasa_event(&mut self, name: &str, item: &Item, fields: Fields) -> Flow {
         let (event, conversation) = (item.value, self.open.entry(name.to_owned()).or_default());
         let action = event["name"].as_str().unwrap_or_default();
