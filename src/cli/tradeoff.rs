@@ -6,6 +6,7 @@ use super::evidence::EvidenceArgs;
 use super::exit::{Exit, Outcome};
 use super::request::{Budget, ConstraintArgs, budget, target};
 use super::workspace::ModelArgs;
+use crate::base::diagnostic::Diagnostic;
 use crate::plan::{Target, TradeoffOptions, tradeoff};
 use crate::report::{Compared, Side};
 
@@ -37,6 +38,13 @@ pub(super) struct Args {
 }
 
 pub(super) fn execute(args: &Args) -> Outcome {
+    let times = args.budgets.iter().filter(|it| matches!(it, Budget::Time(_))).count();
+    if (1..args.budgets.len()).contains(&times) {
+        let error = Diagnostic::error("some of the budgets are times, and some are numbers");
+        return Err(error
+            .with_help("give each its unit, and write a decimal point as in `1.5d`")
+            .into());
+    }
     let workspace = args.model.open()?;
     let options = args.constraints.options().evidence(args.evidence.load_in(&workspace, None)?);
     let models = args.measure.models(&workspace.model, &options.costs)?;

@@ -34,6 +34,7 @@ mod solve;
 mod title;
 mod tradeoff;
 mod tree;
+mod unguarded;
 mod units;
 mod walks;
 

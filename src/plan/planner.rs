@@ -6,9 +6,9 @@ use super::demands::{Demand, Demands};
 use super::network::{ArcId, Walk};
 use super::options::{PlanOptions, Solver, Target};
 use super::problem::{Goal, IMPOSSIBLE, Problem};
-use super::unguarded;
 use super::setting::{Audience, Setting};
 use super::solve::{Solution, one_at_a_time, solve};
+use super::unguarded;
 use super::units::{Cost, MAX_COST, TOLERANCE, to_gain, to_share};
 use crate::base::diagnostic::{Diagnostic, Error, counted};
 use crate::base::table::percent;
@@ -78,7 +78,7 @@ impl<'s, 'o> Planner<'s, 'o> {
         Ok(Self {
             reserve: (scores.strength() > 1)
                 .then(|| Reserve::new(scores, &ledger, &mapped, &contexts)),
-            relaxed: relaxation::network(&builder, &demands, &mapped),
+            relaxed: unguarded::network(&builder, &demands, &mapped),
             mapped,
             ceiling: Ceiling::new(scores, &reach, |node| ledger.has_test(node), &ledger.baseline),
             baseline: scores.confidence(|node| ledger.is_baseline(node), &contexts),
@@ -176,11 +176,13 @@ impl<'s, 'o> Planner<'s, 'o> {
         let PlanOptions { solver, time_limit, .. } = *self.options;
         let limit = self.limit(budget);
         let problem = self.problem_on(&self.mapped, target, budget)?;
-        let relaxed = self.relaxed.as_ref().map(|it| self.problem_on(it, target, budget)).transpose()?;
+        let relaxed =
+            self.relaxed.as_ref().map(|it| self.problem_on(it, target, budget)).transpose()?;
         let solve = |solver| {
             let outcome = match self.in_context(&problem, target, solver) {
                 Some(request) => request.solve(time_limit),
-                None => solve(&problem, (solver, self.options.care), time_limit).map_err(Miss::NoneFound),
+                None => solve(&problem, (solver, self.options.care), time_limit)
+                    .map_err(Miss::NoneFound),
             };
             let Some(relaxed) = &relaxed else { return outcome };
             // No level of confidence is above that of the events.
@@ -238,7 +240,12 @@ impl<'s, 'o> Planner<'s, 'o> {
 
     /// With a target, the budget is no part of the problem: the cheapest plan is within it or
     /// none is.
-    fn problem_on<'n>(&self, mapped: &'n MappedNetwork, target: Option<Target>, budget: Option<f64>) -> Result<Problem<'n>, NoPlan> {
+    fn problem_on<'n>(
+        &self,
+        mapped: &'n MappedNetwork,
+        target: Option<Target>,
+        budget: Option<f64>,
+    ) -> Result<Problem<'n>, NoPlan> {
         let (network, cases) = (&mapped.network, self.options.cases);
         let goal = match target {
             Some(Target::Share(level)) => {

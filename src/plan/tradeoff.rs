@@ -122,6 +122,8 @@ pub struct Tradeoff<'s> {
     pub(crate) contents: Vec<Contents>,
     /// The share of failed and flaky events, which no new case changes.
     pub(crate) failing: f64,
+    /// What has passed. The first row also counts on the cases that exist and have not.
+    pub(crate) earned: f64,
     pub(crate) incremental: bool,
     pub(crate) ceiling: Ceiling,
     pub(crate) shortfalls: Vec<(f64, String)>,
@@ -183,6 +185,10 @@ pub fn tradeoff<'s>(
         rows,
         contents,
         failing: scores.share(|node| planner.ledger.is_failing(node)),
+        earned: scores.confidence(
+            |it| planner.ledger.is_passed(it),
+            &scores.contexts(&planner.ledger.passed),
+        ),
         incremental: curve.incremental,
         ceiling: planner.ceiling,
         shortfalls: planner.shortfalls(Audience::Command),

@@ -3,12 +3,10 @@
 //! The solvers see only a part of its situations, so their bounds hold only in that part. Every plan
 //! of the model, though, is a plan without its guards too, so a bound there is a true one.
 
-use std::time::Duration;
-
 use super::builder::{MappedNetwork, NetworkBuilder};
 use super::context::Miss;
 use super::demands::Demands;
-use super::options::Solver;
+use super::options::{PlanOptions, Solver};
 use super::problem::{Goal, Problem};
 use super::solve::{Solution, solve};
 use super::units::{Gain, TOLERANCE, to_gain};
@@ -37,13 +35,16 @@ pub(super) fn with_true_bound(
     outcome: Result<Solution, Miss>,
     relaxed: &Problem,
     slack: Gain,
-    limit: Duration,
+    options: &PlanOptions,
 ) -> Result<Solution, Miss> {
     let goal = match relaxed.goal {
         Goal::Reach(need) => Goal::Reach((need - slack).clamp(0, relaxed.network.total_gain())),
         budget => budget,
     };
-    let bound = match (solve(&relaxed.with_goal(goal), Solver::Greedy, limit / 4), goal) {
+    let bound = match (
+        solve(&relaxed.with_goal(goal), (Solver::Greedy, options.care), options.time_limit / 8),
+        goal,
+    ) {
         (Ok(solution), Goal::Spend(_)) => solution.bound - slack,
         (Ok(Solution { bound, .. }) | Err(bound), _) => bound,
     };

@@ -5,7 +5,7 @@ use std::cell::OnceCell;
 use super::sensitivity::{Sensitivity, Trust, Variation, nearest};
 use crate::base::diagnostic::Diagnostic;
 use crate::evidence::Status;
-use crate::plan::{Plan, PlanError, PlanOptions, plan};
+use crate::plan::{Care, Plan, PlanError, PlanOptions, plan};
 
 pub(crate) struct NextPlan<'s> {
     status: &'s Status<'s>,
@@ -23,7 +23,8 @@ impl<'s> NextPlan<'s> {
         request: PlanOptions,
         variation: Variation,
     ) -> Result<Self, PlanError> {
-        let request = request.or_most_of_the_rest(status.scores);
+        let care = if request.asks_for_cases() { request.care } else { Care::Quick };
+        let request = PlanOptions { care, ..request.or_most_of_the_rest(status.scores) };
         // A report is needed most when failures have put the target out of reach.
         let (plan, unmet) = match plan(status.scores, &request) {
             Err(PlanError::Unmet(why)) => {

@@ -156,17 +156,18 @@ pub(super) fn caveats(status: &Status, percent: &dyn Fn(f64) -> String) -> Vec<S
     let models = sources().filter_map(|it| it.model.as_deref()).filter(|&it| Some(it) != own_name);
     let guessed = sources().filter(|it| it.time_is_guessed);
     let guessed: BTreeSet<_> = guessed.map(|it| it.source.as_deref().unwrap_or("a run")).collect();
-    let edited = || {
+    let ids = |has: fn(&Proof) -> bool| {
         let scenarios = &status.scores.scenarios;
-        let is_edited = |&node: &NodeId| status.ledger.proof(node).weaknesses.after_an_edit;
-        scenarios.some_ids(&Vec::from_iter(scenarios.ids().filter(is_edited)))
+        scenarios
+            .some_ids(&Vec::from_iter(scenarios.ids().filter(|&it| has(status.ledger.proof(it)))))
     };
     let caveats = [
         rests(|it| it.weaknesses.unreviewed, "recorded checks that are still unreviewed".into()),
         rests(|it| it.weaknesses.lenient, format!("steps that passed only by a threshold {threshold}")),
         rests(|it| it.weaknesses.by_pass_rate, "events that failed in some repeats, and passed by a pass rate".into()),
         rests(|it| it.weaknesses.of_another_model, format!("runs for a model of another name: {}", listed(models.collect()))),
-        rests(|it| it.weaknesses.after_an_edit, format!("events whose failure an edit closed, and no retest: {}", edited())),
+        rests(|it| it.weaknesses.after_an_edit, format!("events whose failure an edit closed, and no retest: {}", ids(|it| it.weaknesses.after_an_edit))),
+        rests(|it| it.weaknesses.after_a_retry, format!("events that failed and then passed on one and the same build: {}", ids(|it| it.weaknesses.after_a_retry))),
         (!guessed.is_empty()).then(|| {
             format!("the time of {} was guessed: it gives none, none with a zone, or one later than the file", listed(guessed))
         }),

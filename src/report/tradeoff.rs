@@ -8,7 +8,7 @@ use crate::base::diagnostic::counted;
 use crate::base::page::{Block, Report, status_word};
 use crate::base::table::{Cell, Table, percent};
 use crate::plan::{MAX_ROWS_SHOWN, Tradeoff, TradeoffRow};
-use crate::score::AtRisk;
+use crate::score::{AtRisk, TOLERANCE};
 
 /// What the faults of each level need, to show.
 const NEEDS: [&str; 3] = ["only their own event", "an earlier event", "two earlier events"];
@@ -20,6 +20,7 @@ struct Document<'c> {
     measure: String,
     strength: usize,
     ceiling: f64,
+    earned: f64,
     unit: Option<&'c str>,
     #[serde(flatten)]
     money: notes::Money<'c>,
@@ -144,7 +145,14 @@ pub(super) fn legend(curve: &Tradeoff) -> String {
             None => format!("No row saves as much in one {period} as it costs."),
         }
     });
+    let waiting = (curve.rows[0].confidence > curve.earned + TOLERANCE).then(|| {
+        let exposure = valuation.zip(curve.scores.at_risk(1.0 - curve.earned, 0.0).exposure);
+        let exposure = exposure.map_or(String::new(), |(it, sum)| format!(", and the exposure {}", it.each_period(sum)));
+        let today = percent(curve.earned);
+        format!("Every row counts on the cases that exist to run and pass. Until then the confidence is {today}{exposure}.")
+    });
     let lines = [
+        waiting,
         Some(match curve.incremental {
             true => "Each row keeps the cases of the rows above it.".into(),
             false => "Each row is a plan of its own, and need not contain the row above.".into(),
@@ -226,6 +234,7 @@ impl Report for Tradeoff<'_> {
             measure: self.scores.measure().to_string(),
             strength: self.scores.asked_strength,
             ceiling: self.ceiling.value,
+            earned: self.earned,
             unit: self.costs.unit.as_deref(),
             money: notes::Money::new(self.scores),
             incremental: self.incremental,

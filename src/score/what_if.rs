@@ -10,7 +10,7 @@ use super::weights::TOLERANCE;
 use crate::base::diagnostic::{Diagnostic, did_you_mean};
 use crate::base::format::number::{self, NumberError, to_f64};
 use crate::base::table::percent;
-use crate::model::{Costs, EventId, IMPACTS, Measure, Model, Stake, StateId, amount_of};
+use crate::model::{Costs, EventId, IMPACTS, Measure, Model, Stake, StateId, Work, amount_of};
 
 #[derive(Clone, Debug)]
 pub(crate) struct WhatIf {
@@ -86,7 +86,7 @@ impl WhatIf {
                 model.find_event(&self.subject).ok_or_else(|| model.no_such_id(&self.subject))?,
             ],
         };
-        let value = self.value(model)?;
+        let value = self.value(model, costs)?;
         let changed = |old: Decimal| match self.is_a_factor {
             true => old.checked_mul(value).filter(|&new| to_f64(new) <= number::MAX_MAGNITUDE),
             false => Some(value),
@@ -120,7 +120,7 @@ impl WhatIf {
         Ok(has_changed)
     }
 
-    fn value(&self, model: &Model) -> Result<Decimal, Diagnostic> {
+    fn value(&self, model: &Model, costs: &Costs) -> Result<Decimal, Diagnostic> {
         let text = &*self.value;
         let unreadable = |error: NumberError| {
             Diagnostic::error(format!("`{text}` {error}")).with_help(error.help())
@@ -134,6 +134,12 @@ impl WhatIf {
                 match level.map(|it| Ok(it.1.into())).or_else(money).unwrap_or_else(plain)? {
                     impact if impact < Decimal::ZERO => Err(unreadable(NumberError::Negative)),
                     impact => Ok(impact),
+                }
+            }
+            Input::Cost if !self.is_a_factor => {
+                match (text.parse::<Work>(), costs.unit_in_seconds()) {
+                    (Ok(time), Some(unit)) => Ok(time.seconds(costs.day) / unit),
+                    _ => number::amount(text).map_err(unreadable),
                 }
             }
             _ => number::amount(text).map_err(unreadable),

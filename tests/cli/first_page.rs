@@ -49,8 +49,9 @@ fn a_failure_heads_the_page_and_mending_is_set_beside_testing() {
             "The exposure is 75,000 EUR per month",
             "deep (35,000 EUR), a (20,000 EUR) and rare (10,000 EUR)",
             "The expected loss is 21,100 EUR per month",
-            "Mend first. That returns 20 points, and an expected 20,000 EUR per month. It also unblocks 35 points.",
-            "All possible new cases return 10 points, and an expected 200 EUR per month.",
+            "Mend first. That adds 20 points of confidence and saves an expected 20,000 EUR per month.",
+            "lets tests reach another 35 points, with an exposure of 35,000 EUR per month.",
+            "Writing every possible case adds 10 points and saves an expected 200 EUR per month.",
             "Mend the failure, then write 1 new case (17 minutes). If all pass, the confidence is 55%. Plan again",
         ],
     );
@@ -136,8 +137,8 @@ fn the_recommendation_goes_by_the_criteria_else_break_even_else_the_knee() {
         &first_page(&folder, "model.yaml"),
         &[
             "each further point of confidence costs 4.4 times as much",
-            "1 more day brings the confidence to 85% and the exposure to 15,000 EUR, by testing deep, d, a and rare.",
-            "The most is 90%, with 4 new cases (1.3 days).",
+            "1 more day (600 EUR) brings the confidence to 85% and the exposure to 15,000 EUR, by testing deep, d, a and rare.",
+            "New cases reach at most 90%, with 4 new cases (1.3 days).",
         ],
     );
     folder.edit("scentree.yaml", "50%", "95%");
@@ -180,4 +181,34 @@ fn the_summary_fits_a_comment_and_notifies_nobody() {
     let summary = folder.read("r.md");
     assert!(summary.len() < 65_536 && summary.ends_with("</details>\n"), "{}", summary.len());
     assert!(summary.contains("does not fit a comment") && !summary.contains("@team"));
+}
+
+#[test]
+fn nothing_is_green_by_a_what_if_or_a_mere_retry_and_nothing_hides_behind_old_passes() {
+    let folder = in_a_project(shop(), "confidence: 25%");
+    let run = |flags: &str, command: &str| {
+        folder.run_with(&format!("run model.yaml --must d {flags} -o r0.json --cmd"), &[command]);
+        folder.run("evidence add r0.json").exits(0);
+    };
+    run("--must e --build 1", ECHO);
+    run("--build 2", "while read -r line; do echo '{}'; done");
+    run("--build 2", ECHO);
+    assert_says(
+        &first_page(&folder, ""),
+        &[
+            "⚠️ **The criteria are met, but a failure went away without a new build.",
+            "It includes 10 points from tests of earlier builds.",
+            "25% rests on events that failed and then passed on one and the same build: `d`",
+        ],
+    );
+    run("--build 3", ECHO);
+    assert_says(&first_page(&folder, ""), &["✅"]);
+    folder.run_with("report -o r.md --what-if", &["d impact*2"]).exits(0);
+    assert_says(&folder.read("r.md"), &["⚠️ **A what-if gives no verdict."]);
+
+    folder.run("evidence expire all --why rewritten").exits(0);
+    let curve = folder.run("tradeoff").exits(0);
+    curve.prints("Until then the confidence is 0.00%, and the exposure 100,000 EUR per month.");
+    folder.edit("model.yaml", " impact: 100,", "");
+    assert_says(&first_page(&folder, ""), &["no impact, and so count for almost nothing: `d`"]);
 }

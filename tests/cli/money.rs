@@ -155,10 +155,11 @@ fn each_budget_has_a_row_that_names_what_it_adds() {
 fn a_time_is_no_budget_for_costs_that_are_not_times() {
     let folder = shop();
     folder.edit("model.yaml", "unit: min, day: 1h, rate: 600", "unit: points");
-    for command in ["plan --budget 2d", "tradeoff --budgets 5,2d", "report --budget 2d"] {
+    for command in ["plan --budget 2d", "tradeoff --budgets 5h,2d", "report --budget 2d"] {
         let ran = folder.run(&format!("{command} model.yaml")).exits(2);
         ran.says("the budget is a time, but the costs are in `points`").says("model.yaml:5:1");
     }
+    folder.run("tradeoff model.yaml --budgets 1,5d").exits(2).says("as in `1.5d`");
     folder.run("plan model.yaml --budget 1month").exits(2).says("a time such as `90m`");
     folder
         .run("plan model.yaml --cases 1 --cost unit=h")
@@ -198,7 +199,7 @@ fn a_what_if_gives_what_editing_the_model_gives() {
     type Edits = &'static [(&'static str, &'static str)];
     let cases: [(&[&str], Edits); 4] = [
         (&["e impact=300 EUR", "e impact*2"], &[("impact: 50", "impact: 600")]),
-        (&["d cost*10"], &[("impact: 100", "impact: 100, cost: 20")]),
+        (&["d cost=0.05h", "d cost*20"], &[("impact: 100", "impact: 100, cost: 60")]),
         (
             &["b probability=80%"],
             &[("0.5, impact: 120", "0.8, impact: 120"), ("0.5, impact: 20", "0.2, impact: 20")],

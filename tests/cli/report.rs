@@ -86,7 +86,7 @@ fn the_headline_tells_what_is_assumed_or_only_written_from_what_passed() {
     folder.run("plan model.yaml --must e -o suite.yaml").exits(0);
     let ran = folder.run("report model.yaml --assume d --suite suite.yaml").exits(0);
     ran.prints("It includes 25 points that no test has earned.")
-        .prints("that exist bring the confidence to 35%");
+        .prints("that exist brings the confidence to 35%");
 }
 
 #[test]

@@ -91,7 +91,7 @@ def test_the_first_screen_has_the_verdict_the_advice_and_the_trend(visit, width,
     for text in [
         "for build 2",
         "Not ready",
-        "with other guesses",
+        "estimates are off",
         "Mend the failure",
         "Since first",
     ]:

@@ -53,6 +53,8 @@ pub(crate) struct Weaknesses {
     pub carried: bool,
     /// It failed on a way that was then edited, and has passed only by others.
     pub after_an_edit: bool,
+    /// It failed on the very build that it then passed on, so nothing was mended.
+    pub after_a_retry: bool,
 }
 
 /// A way of the history, followed through today's model.
@@ -182,6 +184,13 @@ impl<'a> Judge<'a> {
             weaknesses: match standing {
                 Standing::Passed => Weaknesses {
                     after_an_edit: !lapsed.is_empty(),
+                    after_a_retry: self.build(passes[0].0).is_some_and(|build| {
+                        let mut failures = ways
+                            .iter()
+                            .filter(|&&way| fit(way).is_current)
+                            .filter_map(|&way| marks(way).failed);
+                        failures.any(|failure| self.build(failure) == Some(build))
+                    }),
                     ..self.weaknesses(tracer, node, &passes)
                 },
                 _ => Weaknesses::default(),
@@ -206,7 +215,7 @@ impl<'a> Judge<'a> {
             of_another_model: circumstances
                 .all(|it| it.model.is_some() && it.model.as_deref() != name),
             carried: passes.iter().all(|&(pass, _)| self.is_carried(pass)),
-            after_an_edit: false,
+            ..Weaknesses::default()
         }
     }
 

@@ -81,7 +81,9 @@ fn read(file: Node) -> Option<Reader> {
     fields!(file, "a model" =>
         _version, name, description, measure, strength, learning, cost, attributes, max_steps, horizon,
         cutoff, visits, root, nodes, start, states, variables, always, defaults, currency, sessions, fault_rate,
+        sessions_by, checksum,
     );
+    checksum.map(Node::text);
     description.map(Node::text);
     let is_tree = root.or(nodes).is_some();
     let usual = Limits::default();
@@ -97,6 +99,7 @@ fn read(file: Node) -> Option<Reader> {
         costs: Costs::read(file, cost, money.as_ref()),
         money,
         what_ifs: Vec::new(),
+        sessions_by: sessions_by.and_then(Node::name).map(str::to_owned),
         limits: Limits {
             horizon: horizon.and_then(|node| node.whole(MAX_HORIZON)).unwrap_or(usual.horizon),
             cutoff: cutoff.and_then(Node::share).map_or(usual.cutoff, to_f64),

@@ -5,7 +5,7 @@ use super::recommendation::Recommendation;
 use crate::base::diagnostic::Diagnostic;
 use crate::evidence::Status;
 use crate::model::Work;
-use crate::plan::{PlanError, PlanOptions, Tradeoff, TradeoffOptions, tradeoff};
+use crate::plan::{Care, PlanError, PlanOptions, Tradeoff, TradeoffOptions, tradeoff};
 use crate::project::{Criterion, Done, Snapshot, Trend};
 use crate::report::NextPlan;
 use crate::report::sensitivity::Variation;
@@ -40,7 +40,7 @@ pub(crate) struct Sources<'a, 's> {
 impl<'s> Briefing<'s> {
     pub fn new(status: &'s Status<'s>, sources: Sources<'_, 's>) -> Result<Self, PlanError> {
         let Sources { earlier, done, snapshots, request, variation } = sources;
-        let request = request.without_goal();
+        let request = PlanOptions { care: Care::Quick, ..request.without_goal() };
         // Whatever keeps the curve from being made keeps the plan too, and is reported for that.
         let curve = tradeoff(status.scores, &request, &TradeoffOptions::default()).ok();
         let snapshots = earlier.map_or(snapshots, |it| vec![Snapshot::of("the baseline", it, &[])]);

@@ -3,7 +3,7 @@
 use std::time::SystemTime;
 
 use super::{Overview, trend};
-use crate::base::diagnostic::{capitalised, excerpt, in_a_list};
+use crate::base::diagnostic::{capitalised, excerpt, in_a_list, some_of};
 use crate::base::page::{Block, Part};
 use crate::base::table::{Cell, figure};
 use crate::plan::{Tradeoff, TradeoffRow};
@@ -13,7 +13,7 @@ use crate::report::words::{self, Precision};
 use crate::report::{notes, status};
 use crate::score::TOLERANCE;
 
-const MAX_CAVEATS: usize = 4;
+const MAX_CAVEATS: usize = 5;
 
 pub(super) fn blocks(overview: &Overview) -> Vec<Block> {
     let (briefing, precision) = (overview.briefing, overview.precision());
@@ -71,13 +71,20 @@ fn confidence(overview: &Overview, precision: Precision) -> String {
     let [value, low, high, ceiling] =
         [status.confidence(), today.low, today.high, status.ceiling()]
             .map(|it| precision.confidence(it));
-    let range =
-        if low == high { String::new() } else { format!(" ({low} to {high} with other guesses)") };
+    let range = if low == high {
+        String::new()
+    } else {
+        format!(" ({low} to {high} if the model's estimates are off)")
+    };
     let most = if ceiling == "100%" { String::new() } else { format!(", of a possible {ceiling}") };
-    let assumed = (status.assumed() > 0.0).then(|| {
-        format!(" It includes {} that no test has earned.", precision.points(status.assumed()))
-    });
-    format!("The confidence is {value}{range}{most}.{}", assumed.unwrap_or_default())
+    let parts = [
+        (status.assumed(), "that no test has earned"),
+        (status.carried(), "from tests of earlier builds"),
+    ];
+    let parts = parts.into_iter().filter(|it| it.0 > TOLERANCE);
+    let parts = in_a_list(parts.map(|(share, what)| format!("{} {what}", precision.points(share))));
+    let parts = if parts.is_empty() { parts } else { format!(" It includes {parts}.") };
+    format!("The confidence is {value}{range}{most}.{parts}")
 }
 
 fn risk(overview: &Overview, precision: Precision) -> String {
@@ -96,22 +103,24 @@ fn risk(overview: &Overview, precision: Precision) -> String {
         .take(3)
         .map(|&(name, share)| format!("{} ({})", words::name(name), amount(share)));
     let most = match features.0.len() {
-        0 => return "Every event in the model has passed.".into(),
+        0 => return "Everything that has a stake has passed.".into(),
         1 => format!("All of it is in {}.", words::name(features.0[0].0)),
         2 | 3 => format!("It is in {}.", in_a_list(parts)),
         _ => format!("The largest parts are {}.", in_a_list(parts)),
     };
     let Some((valuation, exposure)) = valuation.zip(at_risk.exposure) else {
         let open = precision.share(1.0 - status.confidence() - status.unassigned());
-        return format!(
-            "{open} of what is at stake has not passed. {most} The stakes are not given in money."
-        );
+        let why = match scores.scenarios.model.money {
+            Some(_) => "Only the measure `risk` can put that in money.",
+            None => "The stakes are not given in money.",
+        };
+        return format!("{open} of what is at stake has not passed. {most} {why}");
     };
     let loss = at_risk.expected_loss.zip(valuation.money.fault_rate).map(|(loss, rate)| {
         let (loss, rate) = (valuation.each_period(loss), figure(rate * 100.0));
         let failing =
             if overview.briefing.failures.count > 0 { "all that fails, and " } else { "" };
-        format!("\nThe expected loss is {loss}: {failing}{rate}% of what is untested.")
+        format!("\nThe expected loss is {loss}: {failing}an estimated {rate}% of what is untested.")
     });
     let exposure = valuation.each_period(exposure);
     format!(
@@ -130,14 +139,19 @@ fn mend_or_test(overview: &Overview, precision: Precision) -> Option<String> {
     let saving = |share, failing| {
         let amounts = scores.valuation().zip(loss(share, failing));
         amounts.map_or(String::new(), |(it, loss)| {
-            format!(", and an expected {}", it.each_period(loss))
+            format!(" and saves an expected {}", it.each_period(loss))
         })
     };
     let (share, blocks) = (failures.share, failures.blocks);
-    let unblocks =
-        (blocks > TOLERANCE).then(|| format!(" It also unblocks {}.", precision.points(blocks)));
+    let unblocks = (blocks > TOLERANCE).then(|| {
+        let exposure = scores.valuation().zip(scores.at_risk(blocks, 0.0).exposure);
+        let exposure = exposure.map_or(String::new(), |(it, sum)| {
+            format!(", with an exposure of {}", it.each_period(sum))
+        });
+        format!(" It also lets tests reach another {}{exposure}.", precision.points(blocks))
+    });
     let mending = format!(
-        "returns {}{}.{}",
+        "adds {} of confidence{}.{}",
         precision.points(share),
         saving(share, share),
         unblocks.unwrap_or_default()
@@ -153,10 +167,10 @@ fn mend_or_test(overview: &Overview, precision: Precision) -> Option<String> {
     };
     let lead = match is_mending_better {
         true => "Mend first. That",
-        false => "Do both, since testing returns more. Mending",
+        false => "Do both, since testing adds more. Mending",
     };
     let (points, saving) = (precision.points(gain), saving(gain, 0.0));
-    Some(format!("{lead} {mending} All possible new cases return {points}{saving}."))
+    Some(format!("{lead} {mending} Writing every possible case adds {points}{saving}."))
 }
 
 fn offers(overview: &Overview, curve: &Tradeoff, precision: Precision) -> String {
@@ -178,7 +192,14 @@ fn offers(overview: &Overview, curve: &Tradeoff, precision: Precision) -> String
         if briefing.failures.count > 0 { " None of this counts the mending." } else { "" };
     if precision.confidence(start) != precision.confidence(briefing.status.confidence()) {
         let start = precision.confidence(start);
-        lines.push(format!("The cases that exist bring the confidence to {start}, if they pass."));
+        let when = if briefing.failures.blocks > TOLERANCE {
+            "After the mending, running"
+        } else {
+            "Running"
+        };
+        lines.push(format!(
+            "{when} the cases that exist brings the confidence to {start}, if they pass."
+        ));
     }
     for (offers, index) in
         briefing.offers.iter().flat_map(|it| (1..it.rows.len()).map(move |at| (it, at)))
@@ -186,6 +207,10 @@ fn offers(overview: &Overview, curve: &Tradeoff, precision: Precision) -> String
         let TradeoffRow { budget, cases, .. } = offers.rows[index];
         let time = budget.and_then(|it| words::effort(it, &offers.costs)).unwrap_or_default();
         let (time, s) = (time.replace(' ', " more "), if time.ends_with('s') { "" } else { "s" });
+        let price = curve.scores.valuation().zip(budget.and_then(|it| offers.costs.as_money(it)));
+        let time = price.map_or(time.clone(), |(valuation, price)| {
+            format!("{time} ({})", valuation.sum(price))
+        });
         lines.push(match cases {
             0 => format!("{time} buy{s} no whole case."),
             _ => format!("{time} bring{s} {}.", outcome(offers, index)),
@@ -201,10 +226,13 @@ fn offers(overview: &Overview, curve: &Tradeoff, precision: Precision) -> String
         0 if briefing.failures.blocks > TOLERANCE => {
             "No new case adds anything before the mending.".into()
         }
-        0 => "More time buys nothing, since every event that a case can reach has its test.".into(),
+        0 => {
+            "No new case would add anything, since every event that a case can reach has its test."
+                .into()
+        }
         top if knee.is_some() || briefing.offers.is_some() => {
             format!(
-                "The most is {}, with {}.{unmended}",
+                "New cases reach at most {}, with {}.{unmended}",
                 precision.confidence(curve.rows[top].confidence),
                 cases(top)
             )
@@ -223,14 +251,20 @@ fn caveats(overview: &Overview, precision: Precision) -> String {
     let status = overview.briefing.status;
     let meaning = "Confidence is the share of what is at stake that passing tests have exercised. \
                    It is not the chance that the system has no faults.";
-    let positive = |share: f64, text: &str| {
-        (share > TOLERANCE).then(|| format!("{} {text}", precision.share(share)))
-    };
     let pairs = status.levels().map(|it| it.shares()[1]).filter(|_| status.confidence() > 0.0);
     let possible = status.confidence() / status.ceiling().max(f64::MIN_POSITIVE);
+    let (model, raised) = (status.scores.scenarios.model, &status.scores.stakes.raised);
+    let unpriced = status.scores.valuation().is_some() && !raised.is_empty();
+    let (low, criteria) =
+        (overview.next.trust().sensitivity.today.low, &overview.briefing.criteria);
+    let wanted = criteria.iter().filter(|it| it.is_met).find_map(|it| it.confidence_above(low));
     let own = [
-        positive(status.carried(), "passed only on earlier builds."),
-        pairs.map(|it| format!("For faults that need an earlier event, it is {}.", precision.confidence(it))),
+        unpriced.then(|| {
+            let ids = some_of(raised.iter().map(|&it| excerpt(&model.event_id(it), 60)), raised.len());
+            format!("Some events have no impact, and so count for almost nothing: {ids}.")
+        }),
+        wanted.map(|it| format!("If the estimates are off, it may be below the {} that is asked for.", precision.confidence(it))),
+        pairs.map(|it| format!("Of the orders in which two events can happen, {} have passed.", precision.confidence(it))),
         (status.unassigned() > TOLERANCE).then(|| {
             let possible = precision.confidence(possible);
             format!("The measure `importance` gives part of the whole to no event, so read it as {possible} of what is possible.")
@@ -238,6 +272,6 @@ fn caveats(overview: &Overview, precision: Precision) -> String {
     ];
     let others = status::caveats(status, &|share| precision.share(share));
     let others = others.into_iter().map(|text| capitalised(&excerpt(&text, 240)) + ".");
-    let lines = own.into_iter().flatten().chain(others).take(MAX_CAVEATS);
+    let lines = others.chain(own.into_iter().flatten()).take(MAX_CAVEATS);
     lines.fold(meaning.to_owned(), |all, line| format!("{all} {line}"))
 }

@@ -40,14 +40,18 @@ pub(super) fn sentence(briefing: &Briefing, precision: Precision) -> Option<Stri
     };
     let causes = capitalised(&in_a_list(parts(*change).into_iter().filter_map(part)));
     let [from, to] = [before, now].map(|it| precision.confidence(it.confidence));
-    Some(match () {
+    let failed = [before, now].map(|it| precision.share(it.failed));
+    let failed = (failed[0] != failed[1])
+        .then(|| format!(" The share that fails went from {} to {}.", failed[0], failed[1]));
+    let sentence = match () {
         () if causes.is_empty() => format!("The confidence is the same as at {since}."),
         () if from == to => format!("Since {since}, the confidence has stayed at {to}. {causes}."),
         () => {
             let verb = if now.confidence > before.confidence { "risen" } else { "fallen" };
             format!("Since {since}, the confidence has {verb} from {from} to {to}. {causes}.")
         }
-    })
+    };
+    Some(sentence + &failed.unwrap_or_default())
 }
 
 pub(super) fn blocks(overview: &Overview) -> Vec<Block> {

@@ -45,6 +45,11 @@ impl Briefing<'_> {
             (.., 1..) => {
                 (Some(true), Tone::Doubtful, format!("The criteria are met, but {failing}."))
             }
+            _ if status.share_where(|it| it.weaknesses.after_a_retry) > 0.0 => (
+                Some(true),
+                Tone::Doubtful,
+                "The criteria are met, but a failure went away without a new build.".into(),
+            ),
             _ if status.assumed() > 0.0 => (
                 None,
                 Tone::Doubtful,
@@ -52,7 +57,15 @@ impl Briefing<'_> {
             ),
             _ => (Some(true), Tone::Good, "Ready to release: the criteria are met.".into()),
         };
-        Verdict { is_ready, tone, text }
+        match status.scores.scenarios.model.what_ifs.is_empty() {
+            true => Verdict { is_ready, tone, text },
+            false => {
+                let text = format!(
+                    "A what-if gives no verdict. If it were true, this would read: “{text}”"
+                );
+                Verdict { is_ready, tone: Tone::Doubtful, text }
+            }
+        }
     }
 
     /// The failure that returns most, as the model describes its event.
@@ -99,7 +112,10 @@ fn in_words(criterion: &Criterion, precision: Precision) -> String {
             };
             match criterion.is_a_maximum {
                 true => {
-                    format!("{} of the stakes fail, and {wanted}% may", Precision(2).share(actual))
+                    format!(
+                        "{} of the stakes fail, and up to {wanted}% is allowed",
+                        Precision(2).share(actual)
+                    )
                 }
                 false => format!(
                     "{subject} is {}, and must reach {wanted}%",
@@ -109,11 +125,12 @@ fn in_words(criterion: &Criterion, precision: Precision) -> String {
         }
         (wanted, actual) => {
             let [wanted, actual] = [wanted, actual].map(|it| it.number() as usize);
-            let allowed = if wanted == 0 { "none".into() } else { wanted.to_string() };
+            let allowed =
+                if wanted == 0 { "none is".into() } else { format!("up to {wanted} are") };
             match actual {
-                0 => "No event fails".into(),
-                1 => format!("1 event fails, and {allowed} may"),
-                _ => format!("{} fail, and {allowed} may", counted(actual, "event")),
+                0 => "No event is known to fail".into(),
+                1 => format!("1 event fails, and {allowed} allowed"),
+                _ => format!("{} fail, and {allowed} allowed", counted(actual, "event")),
             }
         }
     };

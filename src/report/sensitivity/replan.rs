@@ -6,7 +6,7 @@ use super::Variation;
 use super::guesses::Guesses;
 use super::tested::keys;
 use crate::base::parallel;
-use crate::plan::{Plan, PlanError, PlanOptions, Solver, Target, plan};
+use crate::plan::{Care, Plan, PlanError, PlanOptions, Solver, Target, plan};
 use crate::score::Scores;
 
 const PLANS: usize = 20;
@@ -50,7 +50,7 @@ impl Replans {
         } else {
             request.solver
         };
-        let request = request.clone().solver(solver);
+        let request = PlanOptions { solver, care: Care::Bare, ..request.clone() };
         let replan = |model: &mut _, &draw: &usize| -> Option<HashSet<u64>> {
             guesses.draw(model, &mut variation.random(draw));
             let scores = guesses.score(model)?;
