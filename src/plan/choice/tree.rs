@@ -70,7 +70,7 @@ impl Shape {
         let (groups, max_cases) = (groups.iter().map(arcs).collect(), limits.max_sets);
         let max_cases = max_cases.map(|max| u32::try_from(max).unwrap_or(u32::MAX));
         let problem = Problem::new(&self.network, limits.goal, max_cases, self.required, groups);
-        match solve(&problem, options.solver, options.time_limit) {
+        match solve(&problem, (options.solver, options.care), options.time_limit) {
             Ok(solution) => {
                 let ends = solution.walks.iter().filter_map(|walk| walk.last());
                 let sets: BTreeSet<_> = ends.map(|&arc| self.sets[arc]).collect();

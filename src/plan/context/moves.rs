@@ -20,7 +20,8 @@ pub(super) struct Mover<'p> {
 
 impl<'p> Mover<'p> {
     pub fn new(draft: &Draft<'p>, routes: &'p Routes<'p>) -> Self {
-        let (network, mut distances) = (draft.network, DistanceCache::new(draft.network, routes));
+        let network = draft.network;
+        let mut distances = DistanceCache::new(network, &Vec::from_iter(network.ids()));
         let costs = network.arcs.iter().map(|arc| arc.step as f32);
         let step = (costs.clone().sum::<f32>() / network.arcs.len() as f32).max(1.0);
         distances.renew(costs.map(|cost| cost.max(step / 2.0)).collect());
