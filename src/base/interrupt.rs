@@ -15,6 +15,9 @@ const EXIT_CODE: i32 = 130;
 
 static IS_COMMAND: AtomicBool = AtomicBool::new(false);
 static IS_WATCHED: AtomicBool = AtomicBool::new(false);
+static IS_SEARCHING: AtomicBool = AtomicBool::new(false);
+/// The only Ctrl-C so far came during a search.
+static HAS_ENDED_A_SEARCH: AtomicBool = AtomicBool::new(false);
 static IS_REQUESTED: AtomicBool = AtomicBool::new(false);
 /// The temporary folders to remove at the end. Ctrl-C waits for whoever holds this lock.
 static FOLDERS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
@@ -32,7 +35,20 @@ pub(crate) fn watch() -> Result<(), Diagnostic> {
 }
 
 pub(crate) fn is_requested() -> bool {
-    IS_REQUESTED.load(Ordering::Relaxed)
+    IS_REQUESTED.load(Ordering::SeqCst)
+}
+
+/// During `search` a first Ctrl-C only sets [`is_requested`], and the command goes on with the best
+/// that was found. A second ends the process.
+pub(crate) fn sparing<T>(search: impl FnOnce() -> T) -> T {
+    IS_SEARCHING.store(handle().is_ok(), Ordering::Relaxed);
+    let outcome = search();
+    IS_SEARCHING.store(false, Ordering::Relaxed);
+    outcome
+}
+
+pub(crate) fn has_ended_a_search() -> bool {
+    HAS_ENDED_A_SEARCH.load(Ordering::Relaxed)
 }
 
 /// Makes Ctrl-C wait for `work`, which would leave something behind if it were cut short.
@@ -59,14 +75,16 @@ fn with_folders<T>(work: impl FnOnce(&mut Vec<PathBuf>) -> T) -> T {
 fn handle() -> Result<(), &'static ctrlc::Error> {
     static HANDLER: OnceLock<Result<(), ctrlc::Error>> = OnceLock::new();
     let on_signal = || {
-        IS_REQUESTED.store(true, Ordering::Relaxed);
+        let is_spared = IS_SEARCHING.load(Ordering::Relaxed) && !is_requested();
+        HAS_ENDED_A_SEARCH.store(is_spared, Ordering::SeqCst);
+        IS_REQUESTED.store(true, Ordering::SeqCst);
         end_if_unwatched(&FOLDERS.lock().unwrap_or_else(PoisonError::into_inner));
     };
     HANDLER.get_or_init(|| ctrlc::set_handler(on_signal)).as_ref().copied()
 }
 
 fn end_if_unwatched(folders: &[PathBuf]) {
-    if is_requested() && !IS_WATCHED.load(Ordering::Relaxed) {
+    if is_requested() && !IS_WATCHED.load(Ordering::Relaxed) && !has_ended_a_search() {
         folders.iter().for_each(|folder| drop(fs::remove_dir_all(folder)));
         process::exit(EXIT_CODE);
     }

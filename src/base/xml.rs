@@ -60,7 +60,11 @@ impl Text {
     /// A DTD is refused, and with it every entity but XML's own five.
     pub fn parse(&self) -> Read<Xml<'_>> {
         let options = ParsingOptions { nodes_limit: MAX_NODES, ..ParsingOptions::default() };
-        let document = Document::parse_with_options(&self.text, options).map_err(|error| {
+        let document = match has_too_many_nodes(&self.text) {
+            true => Err(roxmltree::Error::NodesLimitReached),
+            false => Document::parse_with_options(&self.text, options),
+        };
+        let document = document.map_err(|error| {
             let (message, help) = match error {
                 roxmltree::Error::DtdDetected => {
                     ("it has a DOCTYPE, which may define entities".into(), "remove the DOCTYPE")
@@ -78,6 +82,24 @@ impl Text {
         })?;
         Ok(Xml { label: &self.label, document })
     }
+}
+
+/// Counts without keeping anything, since the nodes up to the limit would take over a gigabyte.
+fn has_too_many_nodes(text: &str) -> bool {
+    use quick_xml::events::Event;
+    if text.len() < 2 * MAX_NODES as usize {
+        return false;
+    }
+    let (mut reader, mut count, mut was_text) = (quick_xml::Reader::from_str(text), 0, false);
+    while count <= MAX_NODES {
+        let Some(event) = reader.read_event().ok().filter(|it| *it != Event::Eof) else {
+            return false;
+        };
+        let is_text = matches!(event, Event::Text(_) | Event::CData(_) | Event::GeneralRef(_));
+        count += u32::from(!(matches!(event, Event::End(_)) || is_text && was_text));
+        was_text = is_text;
+    }
+    true
 }
 
 pub(crate) struct Xml<'t> {

@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
+use super::spinner;
 use crate::base::diagnostic::{Diagnostic, Error, counted};
 use crate::base::page::{Format, Report, printable};
 use crate::base::{files, page};
@@ -14,6 +15,9 @@ static IS_QUIET: AtomicBool = AtomicBool::new(false);
 
 pub(super) fn set_quiet(is_quiet: bool) {
     IS_QUIET.store(is_quiet, Ordering::Relaxed);
+    if !is_quiet {
+        spinner::start();
+    }
 }
 
 /// Says what was read or written, unless `--quiet`.
@@ -25,6 +29,7 @@ pub(super) fn note(message: impl Display) {
 
 /// Drawn only on a terminal, and not with `--quiet`. A template's mistake leaves the usual look.
 pub(super) fn progress_bar(length: Option<u64>, template: &str) -> ProgressBar {
+    spinner::stop();
     let target = match IS_QUIET.load(Ordering::Relaxed) {
         true => ProgressDrawTarget::hidden(),
         false => ProgressDrawTarget::stderr(),
@@ -36,7 +41,7 @@ pub(super) fn progress_bar(length: Option<u64>, template: &str) -> ProgressBar {
 
 /// Unlike `eprintln!`, this does not panic where nobody listens.
 pub(super) fn tell(message: impl Display) {
-    writeln!(io::stderr(), "{}", printable(&message.to_string())).ok();
+    spinner::aside(|| writeln!(io::stderr(), "{}", printable(&message.to_string())).ok());
 }
 
 pub(super) fn warn(warnings: &[Diagnostic]) {
@@ -58,6 +63,8 @@ pub(super) fn print_line(line: impl Display) -> Result<(), Error> {
 
 pub(super) fn to_stdout(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Error> {
     let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
+    // What has been printed may be on its way to a pager, which then has the screen.
+    spinner::stop();
     match write(&mut out).and_then(|()| out.flush()) {
         // A reader such as `head` has seen enough, which changes no verdict.
         Err(error) if error.kind() != ErrorKind::BrokenPipe => {

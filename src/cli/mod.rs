@@ -26,6 +26,7 @@ mod review;
 mod run;
 mod schema;
 mod score;
+mod spinner;
 mod status;
 mod system;
 mod torture;
@@ -37,7 +38,7 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-use self::exit::Outcome;
+use self::exit::{Exit, Outcome};
 use crate::base::interrupt;
 
 /// Plans, runs and measures tests for systems that cannot be tested exhaustively.
@@ -118,9 +119,14 @@ pub fn main() -> ExitCode {
         console::set_quiet(quiet);
         command.execute()
     });
-    let exit = outcome.unwrap_or_else(|failure| {
+    spinner::stop();
+    let mut exit = outcome.unwrap_or_else(|failure| {
         console::tell(&failure.message);
         failure.exit
     });
+    if interrupt::has_ended_a_search() {
+        console::tell("interrupted: this is the best that the search had found");
+        exit = Exit::Incomplete;
+    }
     ExitCode::from(exit as u8)
 }

@@ -4,6 +4,7 @@ use super::args::share;
 use super::console;
 use super::exit::{Exit, Failure};
 use super::request::{ConstraintArgs, GoalArgs};
+use super::spinner::searching;
 use super::workspace::Workspace;
 use crate::evidence::{Evidence, Status};
 use crate::plan::PlanOptions;
@@ -61,7 +62,7 @@ impl NextPlanArgs {
             }
             _ => request,
         };
-        Ok(NextPlan::new(status, request, self.variation())?)
+        Ok(searching(|| NextPlan::new(status, request, self.variation()))?)
     }
 
     /// Says so, where flags ask for a plan and none meets the request.

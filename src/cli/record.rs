@@ -151,7 +151,10 @@ fn touched(list: &Path, project: &Project, scores: &Scores) -> Result<Vec<String
     project.check_sources(scores)?;
     let mut bytes = Vec::new();
     let read = match list == Path::new("-") {
-        true => io::stdin().read_to_end(&mut bytes).and_then(|_| text::decode(bytes)),
+        true => {
+            super::spinner::stop();
+            io::stdin().read_to_end(&mut bytes).and_then(|_| text::decode(bytes))
+        }
         false => text::read_text(list),
     };
     let paths = read.map_err(|error| files::failure("read", list, &error))?;

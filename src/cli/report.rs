@@ -7,6 +7,7 @@ use super::console;
 use super::evidence::EvidenceArgs;
 use super::exit::{Failure, Outcome};
 use super::next_plan::NextPlanArgs;
+use super::spinner::searching;
 use super::workspace::{ModelArgs, Workspace};
 use crate::base::diagnostic::{Diagnostic, Error};
 use crate::base::overwrite::Outputs;
@@ -152,7 +153,7 @@ impl Args {
         let asked = (is_a_request || has_json).then(|| self.next.plan(workspace, status, evidence));
         Ok(Prepared {
             asked: asked.transpose()?,
-            briefing: Briefing::new(status, sources)?,
+            briefing: searching(|| Briefing::new(status, sources))?,
             is_a_request,
         })
     }

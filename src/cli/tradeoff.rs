@@ -5,6 +5,7 @@ use super::console;
 use super::evidence::EvidenceArgs;
 use super::exit::{Exit, Outcome};
 use super::request::{Budget, ConstraintArgs, budget, target};
+use super::spinner::searching;
 use super::workspace::ModelArgs;
 use crate::base::diagnostic::Diagnostic;
 use crate::plan::{Target, TradeoffOptions, tradeoff};
@@ -52,8 +53,8 @@ pub(super) fn execute(args: &Args) -> Outcome {
     let costs = options.costs.over(&workspace.model.costs);
     let budgets = args.budgets.iter().map(|it| it.as_cost(&costs)).collect::<Result<_, _>>()?;
     let shape = TradeoffOptions { levels: args.at.clone(), budgets, incremental: args.incremental };
-    let curve = tradeoff(&scores, &options, &shape)?;
-    let before = written.as_ref().map(|it| tradeoff(it, &options, &shape)).transpose()?;
+    let curve_of = |scores| searching(|| tradeoff(scores, &options, &shape));
+    let (curve, before) = (curve_of(&scores)?, written.as_ref().map(curve_of).transpose()?);
     let before = before.as_ref().map(|before| (before, [before, &curve].map(Side::of_curve)));
     console::warn(&curve.warnings);
     console::print(&Compared::new(&scores, &curve, before), args.format.format)?;

@@ -2,10 +2,11 @@
 
 use super::Backtest;
 use crate::base::diagnostic::{Diagnostic, Error, counted};
+use crate::base::parallel;
 use crate::base::table::percent;
 use crate::learn::logs::Log;
 use crate::model::IdVec;
-use crate::plan::{PlanOptions, Solver, plan};
+use crate::plan::{Care, PlanOptions, Solver, plan};
 use crate::score::{Reach, Scores};
 
 /// The sizes of the suites that are tried, before a suite that tests everything.
@@ -45,18 +46,18 @@ impl Holdout {
             let backtest = Backtest::new(scores, is_tested, log, |session| self.has(session))?;
             Ok::<_, Error>(Trial { cases, claimed: scores.share(is_tested), backtest })
         };
-        let mut trials = Vec::new();
-        for cases in SUITE_SIZES {
+        let tested_by = |&cases: &usize| {
             let options = PlanOptions::default().cases(cases).solver(Solver::Greedy);
             // A model's own `must` may need more cases than this.
-            let Ok(plan) = plan(scores, &options) else { continue };
-            if plan.cases().len() < cases {
-                break;
-            }
+            let plan = plan(scores, &PlanOptions { care: Care::Bare, ..options }).ok()?;
             let mut is_tested = IdVec::filled(false, scores.scenarios.len());
             for &(node, _) in plan.cases().iter().flat_map(|case| &case.steps) {
                 is_tested[node] = true;
             }
+            (plan.cases().len() == cases).then_some((cases, is_tested))
+        };
+        let mut trials = Vec::new();
+        for (cases, is_tested) in parallel::map(&SUITE_SIZES, tested_by).into_iter().flatten() {
             trials.push(trial(Some(cases), &|node| is_tested[node])?);
         }
         let reach = Reach::of_model(&scores.scenarios);

@@ -13,6 +13,7 @@ mod limits;
 pub(crate) mod logs;
 mod old;
 mod position;
+mod size;
 mod tally;
 mod unseen;
 
@@ -30,9 +31,6 @@ use crate::base::format::Syntax;
 use crate::learn::logs::Log;
 use crate::model::Model;
 use crate::model::write::{ModelFile, set_key};
-
-/// More would take gigabytes to write, and nobody could read or plan it.
-const MAX_EVENTS: usize = 250_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Shape {
@@ -92,11 +90,14 @@ pub(crate) fn learn(
 ) -> Result<Learned, Error> {
     options.old.map_or(Ok(()), |old| old.check_log(log))?;
     let old = options.old.map(|old| &old.model);
+    if old.is_none() {
+        size::foresee(log, &includes, options)?;
+    }
     let mut tally = Tally::new(log, options.shape, old);
     tally.count(includes)?;
     let sizes = old.map_or((0, 0), |model| (model.states().len(), model.events().len()));
     let estimate = Estimate::new(&tally, options.min_count, sizes);
-    check_size(&tally, &estimate, options.min_count)?;
+    size::check(&tally, &estimate, options.min_count)?;
     let (sessions, usual_length) =
         (tally.lengths.len(), estimate::usual_length(&mut tally.lengths));
 
@@ -137,24 +138,6 @@ pub(crate) fn learn(
     });
     let (shape, folded) = (options.shape, estimate.folded);
     Ok(Learned { text, model, shape, sessions, usual_length, folded, changes, warnings })
-}
-
-fn check_size(tally: &Tally, estimate: &Estimate, min_count: u64) -> Result<(), Diagnostic> {
-    match estimate.event_count() {
-        0 => {
-            let largest =
-                tally.states[tally.start].exits.iter().map(|&it| tally.transitions[it].count);
-            let message = format!("no event starts {min_count} sessions");
-            let help = format!("lower `--min-count` to {} or less", largest.max().unwrap_or(1));
-            Err(Diagnostic::error(message).with_help(help))
-        }
-        count if count > MAX_EVENTS => {
-            let message = format!("the model would have {count} events; the most is {MAX_EVENTS}");
-            let help = "raise `--min-count`, or use a state model of a lower `--order`";
-            Err(Diagnostic::error(message).with_help(help))
-        }
-        _ => Ok(()),
-    }
 }
 
 fn warn_of_events(events: &mut Vec<&str>, remark: &str, help: &str) -> Option<Diagnostic> {

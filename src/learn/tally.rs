@@ -8,11 +8,11 @@ use foldhash::{HashMap, HashSet};
 use super::Shape;
 use super::captures::Captures;
 use super::position::Position;
+use super::size::{MAX_TRANSITIONS, check_transitions};
 use crate::base::diagnostic::{Diagnostic, counted, excerpt};
 use crate::learn::logs::{EventIndex, Log, Session};
 use crate::model::{EventId, Model};
 
-const MAX_TRANSITIONS: usize = 2_000_000;
 const SEPARATOR: &str = " > ";
 
 #[derive(Default)]
@@ -148,13 +148,7 @@ impl<'l> Tally<'l> {
                 self.walk(session);
             }
         })?;
-        if self.transitions.len() > MAX_TRANSITIONS {
-            let help = "use a state model of a lower `--order`, or fewer rows by `--where`";
-            let error =
-                Diagnostic::error(format!("the log has over {MAX_TRANSITIONS} transitions"));
-            return Err(error.with_help(help));
-        }
-        Ok(())
+        check_transitions(self.transitions.len())
     }
 
     fn merged(&self, event: EventIndex) -> EventIndex {

@@ -89,27 +89,31 @@ fn spread(
 ) {
     // Below this a float turns subnormal, and slow.
     const NEGLIGIBLE: f64 = 1e-290;
-    let exits: Adjacency<Place, NodeId> =
-        Adjacency::new(place_count, nodes.iter().map(|it| it.from));
-    // The places where a session may be after each step, with their probabilities.
-    let mut present = vec![(start, 1.0)];
-    let mut arriving = IdVec::filled(0.0, place_count);
+    let exits: Adjacency<Place, NodeId> = Adjacency::new(place_count, nodes.iter().map(|it| it.from));
+    let [mut visits, mut present, mut arriving] = [(); 3].map(|()| IdVec::filled(0.0, place_count));
+    // The places where a session may be. Where that is most of them, listing them costs more than it saves.
+    let (mut places, mut is_listed) = (vec![start], true);
+    present[start] = 1.0;
     for _ in 0..horizon {
         let mut reached = Vec::new();
-        for (place, probability) in present {
-            for &id in &exits[place] {
-                let node = &mut nodes[id.index()];
-                let taken = probability * probabilities[id.index()];
-                node.frequency += taken;
-                if taken > NEGLIGIBLE {
-                    if arriving[node.to] == 0.0 {
-                        reached.push(node.to);
-                    }
-                    arriving[node.to] += taken;
+        for &place in &places {
+            let probability = std::mem::take(&mut present[place]);
+            visits[place] += probability;
+            for id in exits[place].iter().filter(|_| probability > NEGLIGIBLE) {
+                let (to, onward) = (nodes[id.index()].to, probabilities[id.index()]);
+                if is_listed && arriving[to] == 0.0 && probability * onward > 0.0 {
+                    reached.push(to);
                 }
+                arriving[to] += probability * onward;
             }
         }
-        let leave = |place: Place| (place, std::mem::take(&mut arriving[place]));
-        present = reached.into_iter().map(leave).collect();
+        std::mem::swap(&mut present, &mut arriving);
+        if is_listed {
+            is_listed = reached.len() < place_count / 4;
+            places = if is_listed { reached } else { Place::all(place_count).collect() };
+        }
+    }
+    for (node, probability) in nodes.iter_mut().zip(probabilities) {
+        node.frequency = visits[node.from] * probability;
     }
 }

@@ -4,6 +4,7 @@ use std::time::{Duration, Instant};
 
 use microlp::{Error, SolveOptions, SolveOutcome, TerminationReason};
 
+use crate::base::diagnostic::Diagnostic;
 use crate::base::interrupt;
 
 #[derive(Clone, Copy, Debug)]
@@ -50,4 +51,16 @@ impl Deadline {
         }
         Ok(outcome)
     }
+}
+
+/// Says so where a search took more than a fifth longer than it was given, and noticeably so.
+pub(super) fn overrun(elapsed: Duration, limit: Duration) -> Option<Diagnostic> {
+    let excess = elapsed.checked_sub(limit)?;
+    (excess > (limit / 5).max(Duration::from_millis(200))).then(|| {
+        let seconds = elapsed.as_secs_f64();
+        Diagnostic::warning(format!(
+            "the first plan took {seconds:.1} s, which is over the time limit"
+        ))
+        .with_help("it was finished by the quickest way; more time may give a better plan")
+    })
 }

@@ -7,6 +7,7 @@ use foldhash::HashSet;
 use rust_decimal::Decimal;
 
 use super::coverage::Coverage;
+use super::deadline::overrun;
 use super::network::Walk;
 use super::options::Solver;
 use super::planner::Planner;
@@ -29,6 +30,25 @@ use crate::suite::{Case, Suite};
 pub(crate) enum Bound {
     LeastCost(f64),
     MostConfidence(f64),
+}
+
+impl Bound {
+    pub(super) fn of(planner: &Planner, solution: &Solution, cost: f64, confidence: f64) -> Self {
+        match (solution.goal, solution.is_optimal) {
+            (Goal::Reach(_), true) => Self::LeastCost(cost),
+            (Goal::Reach(_), false) => Self::LeastCost(planner.mapped.unit.value(solution.bound)),
+            (Goal::Spend(_), true) => Self::MostConfidence(confidence),
+            (Goal::Spend(_), false) => {
+                Self::MostConfidence(planner.baseline + to_share(-solution.bound))
+            }
+        }
+    }
+
+    pub(super) fn value(self) -> f64 {
+        match self {
+            Self::LeastCost(bound) | Self::MostConfidence(bound) => bound,
+        }
+    }
 }
 
 /// The cases to write next, and what they add and cost.
@@ -90,6 +110,7 @@ impl<'s> Plan<'s> {
             cases.iter().fold(Decimal::ZERO, |sum, case| sum.saturating_add(case.exact_cost));
         let cost = planner.costs.in_unit(cost);
         let mut warnings = planner.warnings();
+        warnings.extend(overrun(solution.elapsed, planner.options.time_limit));
         if checkable < confidence - TOLERANCE {
             let (checkable, planned) = (percent(checkable), percent(confidence));
             let message = format!("only {checkable} of the planned {planned} is checkable");
@@ -118,16 +139,7 @@ impl<'s> Plan<'s> {
             ceiling: planner.ceiling,
             blocked: scores.share(|node| planner.is_blocked(node)),
             shortfalls: planner.shortfalls(Audience::Command),
-            bound: match (solution.goal, solution.is_optimal) {
-                (Goal::Reach(_), true) => Bound::LeastCost(cost),
-                (Goal::Reach(_), false) => {
-                    Bound::LeastCost(planner.mapped.unit.value(solution.bound))
-                }
-                (Goal::Spend(_), true) => Bound::MostConfidence(confidence),
-                (Goal::Spend(_), false) => {
-                    Bound::MostConfidence(baseline + to_share(-solution.bound))
-                }
-            },
+            bound: Bound::of(planner, &solution, cost, confidence),
             costs: planner.costs.clone(),
             solver: planner.options.solver,
             timed_out: solution.timed_out,
@@ -178,9 +190,7 @@ impl<'s> Plan<'s> {
     /// For a target, a cost that no plan undercuts. For a budget or a number of cases alone, a
     /// confidence that no plan exceeds.
     pub fn bound(&self) -> f64 {
-        match self.bound {
-            Bound::LeastCost(bound) | Bound::MostConfidence(bound) => bound,
-        }
+        self.bound.value()
     }
 
     /// What the plan cannot deliver, and which evidence it could not use.

@@ -22,6 +22,7 @@ mod namesakes;
 mod network;
 mod options;
 mod order;
+mod outline;
 mod planner;
 mod problem;
 mod relaxation;

@@ -21,6 +21,9 @@ pub(crate) enum Care {
     /// One of several that are only priced. It takes about a fifth of the time, and may cost a
     /// percent more.
     Quick,
+    /// As `Quick`, but in a tree each walk has only its last step, and the walks have no order. The
+    /// cases of a deep tree have far more steps than the tree has nodes.
+    Outline,
     /// One whose bound nobody reads.
     Bare,
 }

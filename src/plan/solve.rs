@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use super::cover::{Cover, trim_cases};
-use super::network::Walk;
+use super::network::{ArcId, Walk};
 use super::options::Solver;
 use super::problem::{Care, Deadline, Goal, Problem, Totals, Value};
 use super::units::{MAX_COST, TOLERANCE, to_gain};
@@ -31,21 +31,29 @@ pub(super) fn solve(
     limit: Duration,
 ) -> Result<Solution, Value> {
     let (began, deadline) = (Instant::now(), Deadline::after(limit));
+    let is_outline = problem.network.is_tree && care == Care::Outline;
     let (search, elapsed) = if problem.network.is_tree {
         let (search, elapsed) = (tree::solve(problem, solver, deadline), began.elapsed());
-        (search.map(|terminals| tree::walks(problem.network, &terminals)), elapsed)
+        let walks = |ends: tree::Terminals| match is_outline {
+            true => ends.into_iter().map(|end| Vec::from_iter(ArcId::leading_to(end))).collect(),
+            false => tree::walks(problem.network, &ends),
+        };
+        (search.map(walks), elapsed)
     } else {
         (walks::solve(problem, (solver, care), deadline), began.elapsed())
     };
     let (bound, is_proved) = (search.bound(), search.is_proved());
-    let (_, mut walks) = search.best.ok_or(bound)?;
-    trim_cases(problem, &mut walks);
-    let totals = Cover::new(problem, &walks).totals;
+    let (mut totals, mut walks) = search.best.ok_or(bound)?;
+    if !is_outline {
+        trim_cases(problem, &mut walks);
+        totals = Cover::new(problem, &walks).totals;
+        walks = order::by_efficiency(problem.network, walks);
+    }
     // The search aims at half of the tolerance, which leaves the rest for a linear solver's own.
     let tolerance = if matches!(problem.goal, Goal::Spend(_)) { to_gain(TOLERANCE) } else { 0 };
     let is_optimal = is_proved || problem.value(totals) - tolerance <= bound;
     Ok(Solution {
-        walks: order::by_efficiency(problem.network, walks),
+        walks,
         totals,
         goal: problem.goal,
         bound,

@@ -6,6 +6,7 @@ use super::conflict::{self, PlanError};
 use super::coverage::Coverage;
 use super::finished::{self, Plan, PlannedCase};
 use super::options::{PlanOptions, Target};
+use super::outline;
 use super::planner::{NoPlan, Planner};
 use super::problem::Care;
 use super::setting::Audience;
@@ -65,12 +66,13 @@ pub struct TradeoffRow {
 }
 
 impl Contents {
+    pub(super) const CASES: usize = 10;
+
     pub(crate) fn of(cases: &[PlannedCase]) -> Self {
-        const SHOWN: usize = 10;
         let gains = cases.iter().flat_map(PlannedCase::gains).filter(|it| it.1 > 0.0);
         Self {
             gains: gains.map(|(node, gain)| (node, gain as f32)).collect(),
-            first_cases: cases.iter().take(SHOWN).map(|it| (it.title(), it.gain())).collect(),
+            first_cases: cases.iter().take(Self::CASES).map(|it| (it.title(), it.gain())).collect(),
         }
     }
 }
@@ -159,7 +161,7 @@ pub fn tradeoff<'s>(
     curve: &TradeoffOptions,
 ) -> Result<Tradeoff<'s>, PlanError> {
     validate(options, curve).map_err(Error::from)?;
-    let options = &PlanOptions { care: Care::Quick, ..options.clone() };
+    let options = &PlanOptions { care: Care::Outline, ..options.clone() };
     let planner = Planner::new(scores, options)?;
     let mut warnings = planner.warnings();
     let levels = levels(&planner, &curve.levels);
@@ -258,7 +260,12 @@ fn best_plan(
     target: Option<Target>,
     budget: Option<f64>,
 ) -> Result<Row, NoPlan> {
-    let plan = Plan::new(planner, planner.attempt_with(target, budget)?);
+    let solution = planner.attempt_with(target, budget)?;
+    if planner.mapped.network.is_tree {
+        let (row, contents) = outline::row(planner, &solution);
+        return Ok((TradeoffRow { target, budget, ..row }, contents));
+    }
+    let plan = Plan::new(planner, solution);
     let row = TradeoffRow {
         is_optimal: plan.is_optimal(),
         target,

@@ -7,6 +7,7 @@ use serde::Serialize;
 use super::features::Features;
 use super::{explain, notes, steps};
 use crate::base::diagnostic::counted;
+use crate::base::interrupt;
 use crate::base::page::{Block, Item, Report, Streamed, priced, status_word};
 use crate::base::table::{Cell, Table, percent};
 use crate::plan::{Bound, Explanation, Plan, PlannedCase, Rerun};
@@ -219,7 +220,11 @@ pub(super) fn proof(
             format!("no plan gives more than {} (a gap of {gap:.2} points)", percent(bound))
         }
     };
-    let timed_out = if timed_out { "; the time limit ended the search" } else { "" };
+    let timed_out = match timed_out {
+        true if interrupt::is_requested() => "; the search was interrupted",
+        true => "; the time limit ended the search",
+        false => "",
+    };
     format!("{}: {claim}{timed_out}", status_word(is_optimal))
 }
 

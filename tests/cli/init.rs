@@ -42,7 +42,7 @@ fn the_commands_that_init_suggests_work_in_an_empty_folder() {
     for command in commands {
         folder.run(command).exits(0);
     }
-    assert!(folder.read("report.html").contains("Passing tests have exercised"));
+    assert!(folder.read("report.html").contains("The confidence is"));
     folder.run("run model.yaml --rules rules.yaml").exits(0).prints("100.00% of the ceiling");
 }
 

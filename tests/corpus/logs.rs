@@ -93,6 +93,7 @@ fn tau_bench(corpus: &Path) {
     let fewer =
         folder.json(&format!("plan model.yaml --from real.yaml --cases {}", cases.len() - 1));
     assert!(number(&fewer["confidence"]) < 0.8 && number(&plan["confidence"]) >= 0.8);
-    let written = format!("{:.2}%", 100.0 * number(&plan["confidence"]));
+    // The page rounds a confidence down.
+    let written = format!("{}%", (100.0 * number(&plan["confidence"])).floor());
     assert!(folder.read("report.html").contains(&written));
 }

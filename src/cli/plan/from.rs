@@ -31,8 +31,9 @@ pub(super) fn execute(args: &Args, workspace: &Workspace) -> Outcome {
     let (options, time) = args.goal.options_and_time(&args.constraints)?;
     let models = args.measure.models(&workspace.model, &options.costs)?;
     let ((scores, unchanged), options) = (models.score()?, options.evidence(evidence));
-    let before = unchanged.as_ref().map(|it| choose(it, &candidates.list, options.clone(), time));
-    let (choice, before) = (choose(&scores, &candidates.list, options, time)?, before.transpose()?);
+    let choose =
+        |scores| super::searching(|| choose(scores, &candidates.list, options.clone(), time));
+    let (choice, before) = (choose(&scores)?, unchanged.as_ref().map(choose).transpose()?);
     let (mut warnings, mut written) = (choice.warnings.clone(), None);
     if let Some(mut output) = output {
         let (suite, warning) = candidates.suite_of(&choice)?;

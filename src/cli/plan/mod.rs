@@ -11,6 +11,7 @@ use super::console;
 use super::evidence::EvidenceArgs;
 use super::exit::{Exit, Failure, Outcome};
 use super::request::{ConstraintArgs, GoalArgs};
+use super::spinner::searching;
 use super::workspace::{ModelArgs, Workspace, advise};
 use crate::base::diagnostic::{Diagnostic, Error, counted};
 use crate::base::overwrite::{Output, Outputs, Own};
@@ -90,11 +91,11 @@ pub(super) fn execute(args: &Args) -> Outcome {
     let before = unchanged.as_ref().map(|scores| -> Result<_, Failure> {
         let (options, _) = args.request(&workspace, scores, evidence.clone())?;
         // The what-if may be just what brings the target within reach.
-        Ok(plan(scores, &options).or_else(|_| nearest(scores, &options))?)
+        Ok(searching(|| plan(scores, &options).or_else(|_| nearest(scores, &options)))?)
     });
     let before = before.transpose()?;
     let (options, shortfalls) = args.request(&workspace, &scores, evidence)?;
-    let plan = plan(&scores, &options)?;
+    let plan = searching(|| plan(&scores, &options))?;
     let explanations = args.explain.iter().map(|id| explain(&plan, &options, id));
     let report = PlanReport { plan: &plan, explanations: explanations.collect::<Result<_, _>>()? };
     let written = args.write(&plan, &workspace, output)?;

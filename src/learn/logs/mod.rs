@@ -144,9 +144,8 @@ impl Log {
 
     /// When a session began, if the log's times can be seconds since 1970.
     pub fn start_of(&self, session: usize) -> Option<SystemTime> {
-        const YEAR_2000: u64 = 946_684_800;
-        let seconds = u64::try_from(self.rows.sessions[session].start?.whole).ok()?;
-        UNIX_EPOCH.checked_add(Duration::from_secs(seconds)).filter(|_| seconds >= YEAR_2000)
+        UNIX_EPOCH
+            .checked_add(Duration::from_secs(self.rows.sessions[session].start?.unix_seconds()?))
     }
 
     pub fn session_count(&self) -> usize {

@@ -15,6 +15,8 @@ use crate::base::format::number;
 
 /// In seconds.
 pub(super) const DAY: i64 = 86_400;
+/// The Unix times of 2001 to 2039.
+const RECENT: std::ops::Range<i64> = 1_000_000_000..2_200_000_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct Time {
@@ -29,6 +31,12 @@ impl Time {
     pub fn since(self, earlier: Self) -> i128 {
         let whole = i128::from(self.whole) - i128::from(earlier.whole);
         whole * 1_000_000_000 + i128::from(self.billionths) - i128::from(earlier.billionths)
+    }
+
+    /// For a date, or a Unix time in any unit, of 2001 to 2039. No number can be both.
+    pub fn unix_seconds(self) -> Option<u64> {
+        let as_date = self.whole.checked_sub(unix_epoch()).filter(|it| RECENT.contains(it));
+        unix_unit(self).map(|unit| self.whole / unit).or(as_date)?.try_into().ok()
     }
 }
 
@@ -85,11 +93,10 @@ pub(super) fn is_date_or_clock(text: &str) -> bool {
 
 /// Each Unix time that a date may mean, and whether it has a zone. Without one it is read as UTC.
 pub(crate) fn unix_readings(text: &str) -> Vec<(u64, bool)> {
-    let epoch = moment(civil::date(1970, 1, 1), civil::Time::midnight(), None).0.whole;
     let reading = |&(_, order): &(&str, DateOrder)| {
         let (time, kind) =
             parse(text, order).filter(|it| matches!(it.1, Kind::Local | Kind::Zoned))?;
-        Some(((time.whole - epoch).try_into().ok()?, kind == Kind::Zoned))
+        Some(((time.whole - unix_epoch()).try_into().ok()?, kind == Kind::Zoned))
     };
     // By custom `31.01.25` and `31-Jan-25` end with their year.
     let may_lead = !text.contains(|c: char| c == '.' || c.is_alphabetic());
@@ -102,7 +109,7 @@ pub(crate) fn unix_readings(text: &str) -> Vec<(u64, bool)> {
 
 /// How many of its units make a second, if a number could be a Unix time of 2001 to 2039.
 pub(super) fn unix_unit(time: Time) -> Option<i64> {
-    let is_recent = |unit: &i64| (1_000_000_000..2_200_000_000).contains(&(time.whole / unit));
+    let is_recent = |unit: &i64| RECENT.contains(&(time.whole / unit));
     [1, 1_000, 1_000_000, 1_000_000_000].into_iter().find(is_recent)
 }
 
@@ -133,6 +140,10 @@ impl Form {
             Some(_) => Self::Moment,
         }
     }
+}
+
+fn unix_epoch() -> i64 {
+    moment(civil::date(1970, 1, 1), civil::Time::midnight(), None).0.whole
 }
 
 fn moment(date: Date, time: civil::Time, offset: Option<Offset>) -> (Time, Kind) {

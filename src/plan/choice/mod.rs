@@ -29,9 +29,11 @@ use super::finished::Bound;
 use super::options::{PlanOptions, Solver};
 use super::units::{TOLERANCE, to_share};
 use crate::base::diagnostic::{Diagnostic, Error, counted, some_of};
+use crate::base::interrupt;
 use crate::base::table::percent;
 use crate::evidence::{Evidence, Ledger};
 use crate::model::{EventId, Work};
+use crate::plan::deadline::overrun;
 use crate::score::{Levels, Scores};
 use crate::suite::Step;
 
@@ -123,6 +125,7 @@ pub(crate) fn choose<'c>(
     let leading = chosen.iter().filter(|&&(_, gain)| gain > 0.0).map(|&(index, _)| &found[index]);
     let leading_levels = is_a_listing.then(|| baseline.with(&Vec::from_iter(leading)).2).flatten();
     warnings.extend(unchecked(confidence, checkable));
+    warnings.extend(overrun(answer.elapsed, options.time_limit));
     warnings.extend(failed(chosen.iter().map(|&(index, _)| &candidates[index])));
     let cost = chosen.iter().map(|&(index, _)| prices.costs[index]);
     let cost = prices.in_unit(cost.fold(Decimal::ZERO, Decimal::saturating_add));
@@ -151,7 +154,8 @@ pub(crate) fn choose<'c>(
         },
         is_optimal: answer.bound.is_none(),
         solver: options.solver,
-        timed_out: answer.bound.is_some() && answer.elapsed >= options.time_limit,
+        timed_out: answer.bound.is_some()
+            && (answer.elapsed >= options.time_limit || interrupt::is_requested()),
         elapsed: answer.elapsed,
         warnings,
         candidates: appraisals(candidates, found, &coverage, &prices),

@@ -115,7 +115,14 @@ impl Choice {
 
 impl SharedStake {
     pub fn set(&self, model: &mut Model, factor: f64) {
-        let impact = Decimal::from_f64_retain(self.stake * factor).unwrap_or(Decimal::MAX);
+        // About fifteen digits. An exact conversion would take longer than the scoring.
+        let stake = self.stake * factor;
+        let places = (15.0 - stake.log10()).clamp(0.0, 28.0) as i32;
+        let digits = stake * 10_f64.powi(places);
+        let impact = match digits < 1e18 {
+            true => Decimal::new(digits.round() as i64, places as u32),
+            false => Decimal::from_f64_retain(stake).unwrap_or(Decimal::MAX),
+        };
         self.events.iter().for_each(|&event| model.set_impact(event, impact));
     }
 }

@@ -84,26 +84,29 @@ impl Sensitivity {
             today: range(&today, 0),
             planned: planned.as_ref().map(|planned| range(planned, 1)),
             movers: movers::strongest(&guesses, subject, draws / 4),
-            replans: plan.map_or_else(Replans::default, |it| Replans::new(it, &guesses, variation)),
+            replans: plan.map_or_else(Replans::default, |it| {
+                Replans::new(it, &guesses, variation, (draws / 8).clamp(5, 20))
+            }),
         }
     }
 }
 
-/// The number of draws: what fits in about a second, but at least 100 unless those would take over
-/// five seconds. It is estimated from the model's size and not timed, so that results repeat.
+/// What fits in a few tenths of a second, within limits. It is estimated from the model's size and
+/// not timed, so that results repeat.
 fn affordable_draws(scores: &Scores) -> usize {
-    const WORK_PER_SECOND: usize = 400_000_000;
+    const WORK: usize = 100_000_000;
     let scenarios = &scores.scenarios;
     let passes = if scenarios.is_tree() { 100 } else { scenarios.model.limits.horizon as usize };
-    let work = scenarios.walkable().ids().len().saturating_mul(passes).max(1);
-    let per_second = WORK_PER_SECOND / work;
-    per_second.clamp(100, 1000).min((5 * per_second).max(20))
+    let draws = WORK / scenarios.walkable().ids().len().saturating_mul(passes).max(1);
+    draws.clamp(40, 1000).min((20 * draws).max(20))
 }
 
 impl Range {
     fn new(value: f64, mut drawn: Vec<f64>) -> Self {
         drawn.sort_by(f64::total_cmp);
-        let tail = drawn.len() / 20;
+        // One more draw would fall into each of the gaps between these alike, so a twentieth of the
+        // gaps is left out at each end.
+        let tail = ((drawn.len() + 1) / 20).saturating_sub(1);
         let end = |end: Option<&f64>| end.copied().unwrap_or(value);
         Self { value, low: end(drawn.get(tail)), high: end(drawn.iter().nth_back(tail)) }
     }

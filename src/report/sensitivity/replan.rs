@@ -9,7 +9,6 @@ use crate::base::parallel;
 use crate::plan::{Care, Plan, PlanError, PlanOptions, Solver, Target, plan};
 use crate::score::Scores;
 
-const PLANS: usize = 20;
 /// Another plan keeps a case if it covers this share of the case's gain. Equality would be too
 /// strict, since no two long walks agree in every step.
 const MIN_COVERED: f64 = 0.9;
@@ -41,6 +40,7 @@ impl Replans {
         (planned, request): (&Plan, &PlanOptions),
         guesses: &Guesses,
         variation: Variation,
+        count: usize,
     ) -> Self {
         let scenarios = &planned.scores.scenarios;
         let max_size = if scenarios.is_tree() { MAX_TREE_NODES } else { MAX_EVENTS };
@@ -62,7 +62,7 @@ impl Replans {
             let (keys, steps) = (keys(&scores.scenarios), other.cases().iter().map(|it| &it.steps));
             Some(steps.flatten().map(|&(node, _)| keys[node]).collect())
         };
-        let others = parallel::map_with(&Vec::from_iter(0..PLANS), || guesses.model(), replan);
+        let others = parallel::map_with(&Vec::from_iter(0..count), || guesses.model(), replan);
         let (others, keys) = (Vec::from_iter(others.into_iter().flatten()), keys(scenarios));
         let cases = planned.cases().iter().map(|case| {
             let (mut kept, mut least_covered) = (0, 1.0_f64);

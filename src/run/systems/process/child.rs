@@ -25,6 +25,7 @@ pub(super) enum Line {
 
 pub(super) struct Child {
     process: Box<dyn ChildWrapper>,
+    watchdog: Option<std::process::Child>,
     requests: Option<Sender<String>>,
     lines: Receiver<Line>,
     was_asked: bool,
@@ -57,6 +58,7 @@ impl Child {
         let tail = Arc::clone(&stderr);
         let stderr_reader = thread::spawn(move || keep_tail(errors, &tail));
         Ok(Self {
+            watchdog: watchdog(process.id()),
             process,
             requests: Some(requests),
             lines,
@@ -71,7 +73,7 @@ impl Child {
     pub fn send(&mut self, request: String) {
         self.was_asked = true;
         if let Some(requests) = &self.requests {
-            requests.send(request + "\n").ok();
+            requests.send(in_ascii(request) + "\n").ok();
         }
     }
 
@@ -110,7 +112,10 @@ impl Child {
     }
 
     pub fn wait(&mut self, patience: Duration) -> Option<ExitStatus> {
-        poll(patience, || self.process.try_wait().ok().flatten())
+        // On Windows the wrapper's own `try_wait` uses up the news of the job's end, for which
+        // `wait` would then wait for ever.
+        let process = if cfg!(windows) { self.process.inner_mut() } else { &mut *self.process };
+        poll(patience, || process.try_wait().ok().flatten())
     }
 
     /// Ends the process and its group at once, and returns the tail of its stderr.
@@ -130,6 +135,9 @@ impl Child {
         }
         // These fail only where nothing is left to end.
         self.process.start_kill().ok();
+        if let Some(watchdog) = &mut self.watchdog {
+            watchdog.kill().and_then(|()| watchdog.wait()).ok();
+        }
         self.process.wait().ok();
     }
 }
@@ -170,10 +178,41 @@ fn shell(command: &str) -> CommandWrap {
 fn shell(command: &str) -> CommandWrap {
     use std::os::windows::process::CommandExt;
     let mut shell = Command::new("cmd");
-    shell.arg("/C").raw_arg(command);
+    // With `/S`, the outer quotes are always taken off, and so the command keeps its own.
+    shell.args(["/D", "/S", "/C"]).raw_arg(format!("\"{command}\""));
     let mut shell = CommandWrap::from(shell);
     shell.wrap(process_wrap::std::JobObject);
     shell
+}
+
+/// A shell that ends the group once its input closes, which happens even if scentree is killed. It
+/// has a group of its own, so that a signal to scentree's spares it.
+#[cfg(unix)]
+fn watchdog(group: u32) -> Option<std::process::Child> {
+    use std::os::unix::process::CommandExt;
+    let mut shell = Command::new("/bin/sh");
+    shell.arg("-c").arg(format!("read -r _; kill -s KILL -- -{group}")).process_group(0);
+    shell.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn().ok()
+}
+
+#[cfg(windows)]
+fn watchdog(_: u32) -> Option<std::process::Child> {
+    None
+}
+
+/// JSON that reads the same in any encoding, since on Windows a program's input is seldom UTF-8.
+fn in_ascii(json: String) -> String {
+    if json.is_ascii() {
+        return json;
+    }
+    let mut escaped = String::with_capacity(json.len());
+    for unit in json.encode_utf16() {
+        match u8::try_from(unit) {
+            Ok(byte) if byte.is_ascii() => escaped.push(byte.into()),
+            _ => escaped += &format!("\\u{unit:04x}"),
+        }
+    }
+    escaped
 }
 
 fn poll<T>(patience: Duration, mut attempt: impl FnMut() -> Option<T>) -> Option<T> {
