@@ -105,3 +105,37 @@ def normalised(events: list[Event]) -> list[Event]:
     for event in events:
         event.gain /= total
     return events
+
+
+def random_states(size: int, counter: int = 0) -> dict[str, Any]:
+    """A ring of states with five events each. With a `counter`, one of the five is guarded."""
+    rng, count = random.Random(1), size // 5
+    states = {}
+    for place in range(count):
+        targets = [(place + 1) % count, *(rng.randrange(count) for _ in range(4))]
+        stop = rng.randint(1, 15)
+        events: list[dict[str, Any]] = []
+        for number, target in enumerate(targets):
+            event = {"event": f"e{number}", "to": f"s{target}", "expect": [f"e{number}"]}
+            events.append(event | {"count": 1 + int(100 * rng.random() ** 3)})
+            events[-1]["impact"] = rng.choice(["low", "low", "medium", "high"])
+        if counter:
+            events[1]["actions"], events[2]["actions"] = "n++", "n--"
+            events[3]["guard"] = f"n > {rng.randrange(counter)}"
+        states[f"s{place}"] = {"stop": stop, "events": events}
+    model = {"start": "s0", "cost": {"case": CASE, "step": STEP, "write": WRITE}, "states": states}
+    return (
+        model | {"variables": {"n": {"start": 0, "min": 0, "max": counter}}} if counter else model
+    )
+
+
+def comb(size: int) -> dict[str, Any]:
+    """A spine with a leaf at each joint, so that its cases have far more steps than it has nodes."""
+    rng = random.Random(1)
+    nodes: list[dict[str, Any]] = []
+    for joint in range(size // 2):
+        above = {"parent": f"n{joint - 1}"} if joint else {}
+        for kind, count, impact in (("n", 9999, 1), ("l", 1, rng.randint(1, 99))):
+            nodes.append({"id": f"{kind}{joint}", "event": kind, "count": count, "impact": impact})
+            nodes[-1] |= above
+    return {"measure": "risk", "root": {}, "nodes": nodes}

@@ -20,19 +20,10 @@ from typing import Any
 import highs
 import instances
 import yaml
+from interactive import ROOT, SCENTREE, STOPWATCH
 
-ROOT = Path(__file__).resolve().parent.parent
-SCENTREE = Path(os.environ.get("CARGO_TARGET_DIR", ROOT / "target")) / "release" / "scentree"
 SHARES = (0.5, 0.8, 0.95)
 
-# A child's peak memory starts from its parent's, so a small process does the measuring.
-STOPWATCH = """
-import os, sys, time
-begun = time.perf_counter()
-_, status, usage = os.wait4(os.posix_spawn(sys.argv[1], sys.argv[1:], os.environ), 0)
-print(time.perf_counter() - begun, usage.ru_maxrss, file=sys.stderr)
-sys.exit(os.waitstatus_to_exitcode(status))
-"""
 LOAD = """
 import json, sys, time
 begun = time.perf_counter()
@@ -61,8 +52,7 @@ def plan(model: Path, *flags: str, repeats: int = 5) -> Run:
             done = subprocess.run(watched, stdout=out, stderr=subprocess.PIPE, check=True)
             out.seek(0)
             answer = json.load(out) | {"cases": None}
-        seconds, peak = map(float, done.stderr.split()[-2:])
-        megabytes = peak / (1 << 20 if sys.platform == "darwin" else 1 << 10)
+        seconds, _, megabytes = map(float, done.stderr.split()[-3:])
         runs.append(Run(answer, answer["solve_seconds"], seconds, megabytes))
     solve, whole = median(run.solve for run in runs), median(run.whole for run in runs)
     return Run(runs[0].plan, solve, whole, max(run.megabytes for run in runs))
@@ -99,7 +89,7 @@ def trees(folder: Path) -> None:
     aim(f"{sum(same)} of {len(same)} trees proved at the cost of HiGHS", all(same))
     aim(f"the median solve is {median(ratios):.0f} times shorter (300)", median(ratios) >= 300)
     whole = median(wholes)
-    aim(f"the whole process on 10,000 nodes is {whole:.0f} times shorter (40)", whole >= 40)
+    aim(f"the whole process on 10,000 nodes is {whole:.0f} times shorter (100)", whole >= 100)
 
 
 def large(folder: Path) -> None:

@@ -10,7 +10,7 @@ use crate::base::overwrite::{Outputs, Own};
 use crate::kinds::Loaded;
 use crate::methods::robustness::Analysis;
 
-/// Say whether a suite and a rule base are fit for `torture`, and propose background knowledge
+/// Say whether a suite and a rule base are fit for `torture`
 #[derive(clap::Args)]
 #[command(
     after_help = "Example:\n  scentree analyze suite.yaml --rules rules.yaml -o background.yaml"

@@ -29,12 +29,16 @@ pub(super) struct Models<'m> {
     written: &'m Model,
     changed: Option<Model>,
     options: ScoreOptions,
+    has_a_flag_for_the_measure: bool,
 }
 
 impl Models<'_> {
     /// The scores that the command works with and, if those are a what-if's, the written model's.
     pub fn score(&self) -> Result<(Scores<'_>, Option<Scores<'_>>), Error> {
         let written = score(self.written, &self.options)?;
+        console::warn(
+            written.advice_on_the_measure().filter(|_| !self.has_a_flag_for_the_measure).as_slice(),
+        );
         Ok(match &self.changed {
             Some(changed) => (score(changed, &self.options)?, Some(written)),
             None => (written, None),
@@ -102,7 +106,12 @@ impl MeasureArg {
             let model = changed.get_or_insert_with(|| written.clone());
             console::warn(what_if.apply(model, measure, &costs)?.as_slice());
         }
-        Ok(Models { written, changed, options: ScoreOptions::default().measure(measure) })
+        Ok(Models {
+            written,
+            changed,
+            options: ScoreOptions::default().measure(measure),
+            has_a_flag_for_the_measure: self.measure.is_some(),
+        })
     }
 }
 

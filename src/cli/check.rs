@@ -7,7 +7,7 @@ use super::exit::{Exit, Outcome};
 use crate::base::diagnostic::counted;
 use crate::kinds::check;
 
-/// Report every mistake in any of scentree's files: models, suites, specifications and more
+/// Report every mistake in a model, a suite or any other of its files
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  scentree check model.yaml suite.yaml")]
 pub(super) struct Args {
@@ -27,10 +27,10 @@ pub(super) fn execute(args: &Args) -> Outcome {
                 console::print_line(format!("{}: ok, {summary}", path.display()))?;
             }
             Err(error) => {
-                let error = error.for_command();
                 let count = error.diagnostics().iter().filter(|found| found.is_error()).count();
                 console::tell(format!(
-                    "{error}\n\n{}: {}",
+                    "{}\n\n{}: {}",
+                    super::excerpt::shown(&error),
                     path.display(),
                     counted(count, "error")
                 ));

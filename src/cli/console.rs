@@ -8,7 +8,7 @@ use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
 use super::spinner;
 use crate::base::diagnostic::{Diagnostic, Error, counted};
-use crate::base::page::{Format, Report, printable};
+use crate::base::page::{Format, Report, Tone, printable};
 use crate::base::{files, page};
 
 static IS_QUIET: AtomicBool = AtomicBool::new(false);
@@ -41,7 +41,18 @@ pub(super) fn progress_bar(length: Option<u64>, template: &str) -> ProgressBar {
 
 /// Unlike `eprintln!`, this does not panic where nobody listens.
 pub(super) fn tell(message: impl Display) {
-    spinner::aside(|| writeln!(io::stderr(), "{}", printable(&message.to_string())).ok());
+    let text =
+        String::from_iter(printable(&message.to_string()).split_inclusive('\n').map(coloured));
+    spinner::aside(|| writeln!(io::stderr(), "{text}").ok());
+}
+
+fn coloured(line: &str) -> String {
+    let (tone, (label, rest)) = match line.split_once(':') {
+        Some(parts @ ("error" | "failed", _)) => (Tone::Bad, parts),
+        Some(parts @ ("warning", _)) => (Tone::Doubtful, parts),
+        _ => return line.to_owned(),
+    };
+    format!("{}:{rest}", tone.style().for_stderr().apply_to(label))
 }
 
 pub(super) fn warn(warnings: &[Diagnostic]) {

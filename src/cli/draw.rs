@@ -25,7 +25,7 @@ const USUAL_IN_GRAPH: usize = 60;
 /// The nodes that fit a sheet of A0.
 const LEGIBLE: usize = 300;
 
-/// Draw a model, a suite as a DDTree, or a goal specification
+/// Draw a model, a suite or a goal specification
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   scentree draw model.yaml --target 80% -o model.svg

@@ -1,6 +1,6 @@
 //! Exit codes. Their meanings never change.
 
-use super::console;
+use super::{console, excerpt};
 use crate::base::diagnostic::{Diagnostic, Error};
 use crate::base::table::percent;
 use crate::evidence::Status;
@@ -37,7 +37,7 @@ pub(super) type Outcome = Result<Exit, Failure>;
 
 impl From<Error> for Failure {
     fn from(error: Error) -> Self {
-        Self { exit: Exit::BadInput, message: error.for_command().to_string() }
+        Self { exit: Exit::BadInput, message: excerpt::shown(&error) }
     }
 }
 

@@ -15,7 +15,7 @@ use crate::methods::explore::{self, Answering, Bot};
 use crate::run::ServiceKind;
 use crate::suite::Suite;
 
-/// Follow every path of a system's interview, and record the answers as a suite
+/// Answer a system's questions in every way, and record a suite
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   scentree explore --rules rules.yaml -o suite.json

@@ -15,7 +15,7 @@ use crate::kinds::Loaded;
 use crate::methods::explore;
 use crate::model::write::ModelFile;
 
-/// Convert GraphWalker models, spreadsheets, goal plans, d3web files or suites
+/// Convert GraphWalker, spreadsheet, goal, d3web or suite files
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   scentree import login.graphml shop.json -o model.yaml

@@ -7,6 +7,7 @@ mod check;
 mod console;
 mod draw;
 mod evidence;
+mod excerpt;
 mod exit;
 mod explore;
 mod export;
@@ -32,10 +33,12 @@ mod system;
 mod torture;
 mod tradeoff;
 mod trend;
+mod usage;
 mod workspace;
 
 use std::process::ExitCode;
 
+use clap::error::ErrorKind;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use self::exit::{Exit, Outcome};
@@ -114,7 +117,14 @@ impl Command {
 /// The `scentree` binary. It is not part of the library's API.
 pub fn main() -> ExitCode {
     interrupt::allow_handling();
-    let parsed = results_flag::parse(&Vec::from_iter(std::env::args_os()));
+    let words = Vec::from_iter(std::env::args_os());
+    let parsed = results_flag::parse(&words).map_err(|message| match message.kind() {
+        ErrorKind::DisplayHelp | ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand => {
+            let again = usage::arranged(Cli::command(), &words).try_get_matches_from(&words);
+            again.err().filter(|it| it.kind() == message.kind()).unwrap_or(message)
+        }
+        _ => message,
+    });
     let outcome = parsed.map_or_else(exit::instead, |Cli { command, quiet }| {
         console::set_quiet(quiet);
         command.execute()

@@ -23,7 +23,7 @@ pub(super) struct SnapshotArgs {
     project: ProjectArg,
 }
 
-/// Show a project's snapshots, and why the confidence changed between them
+/// Show why the confidence changed between a project's snapshots
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  scentree trend --format csv")]
 pub(super) struct Args {

@@ -49,7 +49,7 @@ fn check_model(model: &Model) -> Result<(String, Vec<Diagnostic>), Error> {
         counted(unknown, "unknown class"),
         percent(scores.ceiling()),
     );
-    Ok((summary, model.warnings().to_vec()))
+    Ok((summary, model.warnings().iter().cloned().chain(scores.advice_on_the_measure()).collect()))
 }
 
 /// Reads all that the project names, but starts no system.

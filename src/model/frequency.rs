@@ -89,7 +89,8 @@ fn spread(
 ) {
     // Below this a float turns subnormal, and slow.
     const NEGLIGIBLE: f64 = 1e-290;
-    let exits: Adjacency<Place, NodeId> = Adjacency::new(place_count, nodes.iter().map(|it| it.from));
+    let exits: Adjacency<Place, NodeId> =
+        Adjacency::new(place_count, nodes.iter().map(|it| it.from));
     let [mut visits, mut present, mut arriving] = [(); 3].map(|()| IdVec::filled(0.0, place_count));
     // The places where a session may be. Where that is most of them, listing them costs more than it saves.
     let (mut places, mut is_listed) = (vec![start], true);

@@ -186,6 +186,7 @@ impl Default for Limits {
 pub struct Model {
     pub(crate) name: Option<String>,
     pub(crate) measure: Measure,
+    pub(crate) names_its_measure: bool,
     pub(crate) strength: usize,
     pub(crate) learning: bool,
     /// The columns that `learn` told the sessions apart by, where earlier releases took others.

@@ -92,7 +92,7 @@ impl Side {
             let side = Self::default().with("Total", Cell::Figure(scores.total()));
             let side = side.with("Ceiling", Cell::Share(scores.ceiling()));
             nodes.iter().take(MAX_LISTED).fold(side, |side, it| {
-                side.with(&format!("Gain of {}", after.scenarios.id(it.0)), Cell::Share(gain(it)))
+                side.with(&format!("Share of {}", after.scenarios.id(it.0)), Cell::Share(gain(it)))
             })
         };
         [side(before, &|it| it.1), side(after, &|it| after.gain(it.0))]

@@ -42,7 +42,7 @@ impl<'e> From<&'e Explanation> for ExplanationRow<'e> {
 }
 
 pub(super) fn block(Explanation { id, gain, role }: &Explanation, plan: &Plan) -> Block {
-    let mut facts = vec![("Event", format!("`{id}`, with a gain of {}", percent(*gain)))];
+    let mut facts = vec![("Event", format!("`{id}`, with a share of {}", percent(*gain)))];
     match role {
         Role::Planned { cases, required_by, without } => {
             facts.push(("In the plan", format!("yes, in {}", some_of(cases, cases.len()))));

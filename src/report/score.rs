@@ -74,17 +74,16 @@ impl<'s> ScoreReport<'s> {
     }
 
     fn table_of(&self, nodes: impl Iterator<Item = NodeId>, unknown: fn(bool) -> Cell) -> Table {
-        let weight = if self.scores.measure() == Measure::Importance { "IC" } else { "Weight" };
         let columns = [
             ("id", "Event"),
             ("unknown", ""),
             ("stake", "Stake"),
-            ("path_length", "PL"),
-            ("importance_factor", "IF"),
-            ("nif", "NIF"),
+            ("path_length", "Steps away"),
+            ("importance_factor", "After learning"),
+            ("nif", "Among siblings"),
             ("frequency", "Frequency"),
-            ("weight", weight),
-            ("gain", "Gain"),
+            ("weight", "Weight"),
+            ("gain", "Share"),
         ];
         let cells = |row: Row| {
             [
@@ -103,14 +102,22 @@ impl<'s> ScoreReport<'s> {
     }
 
     fn arithmetic(&self) -> String {
-        let factor = if self.scores.scenarios.model.learning { " × (1 − 1/PL)" } else { "" };
-        let rest = match self.scores.measure() {
-            Measure::Importance => {
-                "NIF = IF ÷ the IFs of all siblings.\nIC = NIF × frequency.  Gain = IC ÷ max(1, total)."
-            }
-            Measure::Risk => "Weight = IF × frequency.  Gain = weight ÷ total.",
+        let learns = self.scores.scenarios.model.learning;
+        let learning = if learns {
+            "After learning (the paper's IF) = stake × (1 − 1 ÷ steps away).\n"
+        } else {
+            ""
         };
-        format!("IF = stake{factor}.  {rest}")
+        let stake = if learns { "stake after learning" } else { "stake" };
+        match self.scores.measure() {
+            Measure::Importance => format!(
+                "{learning}Among siblings (the paper's NIF) = {stake} ÷ the sum over all siblings.\n\
+                 Weight (the paper's IC) = among siblings × frequency.  Share = weight ÷ max(1, total)."
+            ),
+            Measure::Risk => {
+                format!("{learning}Weight = {stake} × frequency.  Share = weight ÷ total.")
+            }
+        }
     }
 }
 
@@ -150,9 +157,15 @@ impl Report for ScoreReport<'_> {
         let mut facts =
             vec![("Total", figure(scores.total())), ("Ceiling", percent(self.ceiling.value))];
         facts.extend(notes::shares("Held back", &self.ceiling.held_back()));
+        let mut table = self.table_of(nodes.into_iter(), marked);
+        // Without learning, that column only repeats the stake.
+        let repeated = table.columns.iter().position(|it| it.key == "importance_factor");
+        if let Some(column) = repeated.filter(|_| !scores.scenarios.model.learning) {
+            table.rows.iter_mut().for_each(|row| row[column] = Cell::Empty);
+        }
         [
             notes::title(scores, "weights"),
-            Block::Table(self.table_of(nodes.into_iter(), marked)),
+            Block::Table(table),
             Block::Text(self.arithmetic() + legend),
             Block::Facts(facts),
             Block::Notes(notes),

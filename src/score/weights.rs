@@ -8,6 +8,7 @@ use super::learning;
 use super::lookback::{Lookback, MAX_SMALL};
 use super::stakes::Stakes;
 use crate::base::diagnostic::{Diagnostic, Error};
+use crate::base::table::percent;
 use crate::model::{IdVec, Measure, Model, NodeId, Scenarios};
 
 /// Confidences this close are equal.
@@ -175,6 +176,21 @@ impl<'m> Scores<'m> {
     /// The share that `importance` gives to no node.
     pub(crate) fn unassigned(&self) -> f64 {
         1.0 - self.total / self.divisor()
+    }
+
+    /// For a tree whose ceiling is low only because `importance` is the default.
+    pub(crate) fn advice_on_the_measure(&self) -> Option<Diagnostic> {
+        let model = self.scenarios.model;
+        (!model.names_its_measure && self.unassigned() > 0.05).then(|| {
+            let most = percent(1.0 - self.unassigned());
+            let message = format!(
+                "this tree names no measure, so `importance` weighs it, and no test can take it above {most}"
+            );
+            model.about(Diagnostic::warning(message).with_help(
+                "you probably want `measure: risk`, under which the events' shares sum to 100%; \
+                 `measure: importance` keeps this one",
+            ))
+        })
     }
 
     pub(crate) fn stake(&self, node: NodeId) -> f64 {

@@ -60,3 +60,15 @@ fn the_suggested_commands_quote_their_paths() {
         .exits(0)
         .says("plan 'my model.yaml' --target");
 }
+
+#[test]
+fn each_starter_makes_a_sound_project_whose_plan_is_all_checkable() {
+    for (starter, system) in [("service", "base_url: http"), ("chat", "chat_setup: setup.json")] {
+        let folder = Folder::new();
+        folder.run(&format!("init --project --for {starter}")).exits(0);
+        assert!(folder.read("scentree.yaml").contains(system));
+        assert_eq!(folder.run("check scentree.yaml").exits(0).err, "");
+        let plan = folder.json("plan --target max");
+        assert_eq!([&plan["checkable"], &plan["confidence"]], [&plan["ceiling"]; 2]);
+    }
+}

@@ -25,6 +25,7 @@ mod judging;
 mod junit;
 mod junit_dialects;
 mod learn;
+mod limits;
 mod logs;
 mod long_runs;
 mod lost_work;

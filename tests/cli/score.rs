@@ -20,13 +20,14 @@ fn the_table_shows_the_arithmetic() {
         r"
     Model: weights (importance)
 
-    Event       Stake  PL  IF   NIF  Frequency    IC    Gain
-    ────────────────────────────────────────────────────────
-    stay            4   2   2  0.25        0.6  0.15  15.00%
-    unknown  ?      6       6  0.75        0.4   0.3  30.00%
+    Event       Stake  Steps away  After learning  Among siblings  Frequency  Weight   Share
+    ────────────────────────────────────────────────────────────────────────────────────────
+    stay            4           2               2            0.25        0.6    0.15  15.00%
+    unknown  ?      6                           6            0.75        0.4     0.3  30.00%
 
-    IF = stake × (1 − 1/PL).  NIF = IF ÷ the IFs of all siblings.
-    IC = NIF × frequency.  Gain = IC ÷ max(1, total).
+    After learning (the paper's IF) = stake × (1 − 1 ÷ steps away).
+    Among siblings (the paper's NIF) = stake after learning ÷ the sum over all siblings.
+    Weight (the paper's IC) = among siblings × frequency.  Share = weight ÷ max(1, total).
     ? marks an unknown class.
 
     Total      0.45

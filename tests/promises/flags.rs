@@ -27,6 +27,8 @@ fn every_promised_flag_is_there() {
     let folder = Folder::new();
     let of_command = |command: String| {
         let mut asked = folder.command(&command, &["-h"]);
+        // Alone, `-h` shows only the usual flags.
+        asked.arg("--help");
         let help = Ran::from(asked.env("COLUMNS", "2000").output().unwrap()).exits(0).out;
         let declares =
             |line: &&str| line.starts_with("  ") && line.trim().starts_with(['-', '<', '[']);

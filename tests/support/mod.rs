@@ -251,8 +251,12 @@ pub fn assert_text(actual: &str, indented: &str) {
 /// Every command that has none below it, as its words.
 pub fn commands(folder: &Folder, above: &str) -> Vec<String> {
     let help = folder.run(&format!("{above} --help")).exits(0).out;
-    let Some((_, listed)) = help.split_once("Commands:\n") else { return vec![above.to_owned()] };
-    let lines = listed.lines().take_while(|line| !line.is_empty());
+    let is_a_list = |part: &&str| part.lines().next().unwrap().to_lowercase().contains("commands");
+    let lists: Vec<_> = help.split("\n\n").skip(2).filter(is_a_list).collect();
+    if lists.is_empty() {
+        return vec![above.to_owned()];
+    }
+    let lines = lists.iter().flat_map(|list| list.lines());
     let names = lines.filter_map(|line| line.strip_prefix("  ")?.split(' ').next());
     let names = names.filter(|name| !["", "help"].contains(name));
     names.flat_map(|name| commands(folder, format!("{above} {name}").trim())).collect()

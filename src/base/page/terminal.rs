@@ -4,11 +4,11 @@ use std::io::{self, Write};
 use std::sync::LazyLock;
 
 use comfy_table::{
-    CellAlignment, ColumnConstraint, ContentArrangement, LineStyle, TableStyle, Width,
+    CellAlignment, Color, ColumnConstraint, ContentArrangement, LineStyle, TableStyle, Width,
 };
 use unicode_width::UnicodeWidthStr;
 
-use super::{Block, Item, Part};
+use super::{Block, Item, Part, Tone};
 use crate::base::table::{Cell, Table, printable};
 
 const MAX_UNWRAPPED_CHARS: usize = 12;
@@ -34,8 +34,9 @@ fn write_block(out: &mut dyn Write, block: Block) -> io::Result<()> {
             write_wrapped(out, "", &text)
         }
         Block::Bar(parts) => write_block(out, Block::Table(Part::table(&parts))),
-        Block::Verdict(_, verdict, why) => {
-            write_wrapped(out, "", format!("{verdict}\n{why}").trim_end())
+        Block::Verdict(tone, verdict, why) => {
+            writeln!(out, "{}", tone.style().apply_to(fitted(0, &verdict)))?;
+            why.lines().try_for_each(|line| write_wrapped(out, "", line))
         }
         Block::Facts(facts) => write_labelled(out, 0, &facts),
         Block::Table(table) => {
@@ -56,15 +57,47 @@ fn write_block(out: &mut dyn Write, block: Block) -> io::Result<()> {
     }
 }
 
-/// On a terminal, breaks long lines between words and indents the continuations by the width of
-/// `prefix`.
+impl Tone {
+    /// It has no effect off a terminal, or with `NO_COLOR`.
+    pub(crate) fn style(self) -> console::Style {
+        let style = console::Style::new().bold();
+        match self {
+            Self::Good => style.green(),
+            Self::Doubtful => style.yellow(),
+            Self::Bad => style.red(),
+        }
+    }
+
+    fn of_verdict(word: &str) -> Option<Self> {
+        match word {
+            "passed" | "satisfied" | "yes" => Some(Self::Good),
+            "flaky" | "unchecked" | "incomplete" => Some(Self::Doubtful),
+            "" => None,
+            _ => Some(Self::Bad),
+        }
+    }
+}
+
+fn table_cell(key: &str, cell: &Cell) -> comfy_table::Cell {
+    let (text, is_verdict) = (cell.to_string(), matches!(key, "verdict" | "met"));
+    let drawn = comfy_table::Cell::new(printable(&text));
+    match Tone::of_verdict(&text).filter(|_| is_verdict && console::colors_enabled()) {
+        Some(Tone::Good) => drawn.fg(Color::DarkGreen),
+        Some(Tone::Doubtful) => drawn.fg(Color::DarkYellow),
+        Some(Tone::Bad) => drawn.fg(Color::DarkRed),
+        None => drawn,
+    }
+}
+
 fn write_wrapped(out: &mut dyn Write, prefix: &str, text: &str) -> io::Result<()> {
+    writeln!(out, "{prefix}{}", fitted(prefix.len(), text))
+}
+
+/// On a terminal, breaks long lines between words and indents the continuations.
+fn fitted(indent: usize, text: &str) -> String {
     static COLUMNS: LazyLock<Option<u16>> = LazyLock::new(|| comfy_table::Table::new().width());
     let text = printable(text);
-    match *COLUMNS {
-        Some(columns) => writeln!(out, "{prefix}{}", wrapped(&text, prefix.len(), columns.into())),
-        None => writeln!(out, "{prefix}{text}"),
-    }
+    COLUMNS.map_or_else(|| text.to_string(), |columns| wrapped(&text, indent, columns.into()))
 }
 
 fn wrapped(text: &str, indent: usize, columns: usize) -> String {
@@ -86,8 +119,14 @@ fn write_labelled(out: &mut dyn Write, indent: usize, pairs: &[(&str, String)]) 
     let width = pairs.iter().map(|(label, _)| label.len()).max().unwrap_or_default();
     for (label, value) in pairs {
         for (index, line) in value.lines().enumerate() {
-            let label = if index == 0 { label } else { "" };
-            write_wrapped(out, &format!("{:indent$}{label:width$}  ", ""), line)?;
+            let label = if index == 0 { label } else { &"" };
+            let style = match *label {
+                "Failed" => Tone::Bad.style(),
+                "Flaky" => Tone::Doubtful.style(),
+                _ => console::Style::new(),
+            };
+            let (label, line) = (style.apply_to(label), fitted(indent + width + GAP, line));
+            writeln!(out, "{:indent$}{label:width$}{:GAP$}{line}", "", "")?;
         }
     }
     Ok(())
@@ -98,7 +137,7 @@ fn draw(table: &Table, mut drawn: comfy_table::Table) -> comfy_table::Table {
     drawn.load_style(STYLE).set_content_arrangement(ContentArrangement::Dynamic);
     drawn.set_header(table.columns.iter().map(|column| printable(&column.heading)));
     for row in &table.rows {
-        drawn.add_row(row.iter().map(|cell| printable(&cell.to_string()).into_owned()));
+        drawn.add_row(table.columns.iter().zip(row).map(|(column, it)| table_cell(column.key, it)));
     }
     let is_tight = drawn.width().is_some_and(|room| {
         let widths = drawn.column_max_content_widths().into_iter().map(usize::from);

@@ -16,7 +16,7 @@ use crate::methods::boundary::network::{Network, Solution};
 use crate::methods::boundary::report::{NetworkReport, ReasoningReport, TablesReport};
 use crate::methods::boundary::{Scenario, Spec, Theory, mutate, reason};
 
-/// Generate boundary tests for qualitative constraints, and reason with them
+/// Generate boundary tests for qualitative constraints
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   scentree boundary table spec.yaml

@@ -18,8 +18,8 @@ root:
     - event: sign in
       probability: 70%              # or 0.7, 7/10, or `rest`; `count` takes figures from a log
       impact: medium                # if it goes wrong: low, medium, high, critical, or a number
-      findings: {password: right}   # what a run sends
-      expect: [signed in]           # what the system must then conclude
+      findings: {password: right}   # the inputs that a run sends
+      expect: [signed in]           # all that a rule base must then conclude
       # The events that can follow this one.
       events:
         - event: pay

@@ -7,7 +7,7 @@ model: model.yaml
 suites: [suites]
 evidence: evidence
 
-# What `run` starts: {cmd: python3 adapter.py}, {url: "http://localhost:8000"} or {rules: FILE}.
+# What `run` starts: {cmd: python3 adapter.py}, {base_url: "http://localhost:8000"} or {rules: FILE}.
 system: {rules: rules.yaml}
 
 # `plan` aims at this, and `status --gate` holds the project to it.

@@ -14,7 +14,7 @@ const KINDS: [&str; 12] = [
     "scenario", "network", "project",
 ];
 
-/// Print the JSON Schema of a kind of file, for completion in editors
+/// Print the JSON Schema of a kind of file, for editors
 #[derive(clap::Args)]
 #[command(after_help = "Example:
   scentree schema model > model.schema.json

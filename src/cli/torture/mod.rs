@@ -22,7 +22,7 @@ use crate::methods::robustness::report::{FILES, TortureReport, level};
 use crate::run::{Hook, Judge, RunOptions, Vars};
 use crate::score::TOLERANCE;
 
-/// Measure how quality falls as inputs or rules are deleted or modified
+/// Measure how quality falls as inputs or rules are damaged
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   scentree torture suite.yaml --rules rules.yaml -o study.html

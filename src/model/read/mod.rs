@@ -94,6 +94,7 @@ fn read(file: Node) -> Option<Reader> {
             true => Measure::Importance,
             false => Measure::Risk,
         }),
+        names_its_measure: measure.is_some(),
         strength: strength.and_then(|node| node.whole(3)).unwrap_or(1) as usize,
         learning: learning.and_then(Node::flag).unwrap_or(false),
         costs: Costs::read(file, cost, money.as_ref()),

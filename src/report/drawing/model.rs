@@ -69,7 +69,7 @@ impl Scene<'_> {
     fn blank(&self, note: Option<String>) -> Diagram {
         let (name, scores) = (self.model().name().unwrap_or("Model"), self.status.scores);
         let earned = Some(self.status.confidence()).filter(|&confidence| confidence > 0.0);
-        let key = "p is an event's probability, and gain the confidence that testing it adds.";
+        let key = "p is an event's probability, and share the confidence that testing it adds.";
         let what_if = (!self.model().what_ifs.is_empty())
             .then(|| format!("This supposes {}.", self.model().what_ifs.join(" and ")));
         let notes = [

@@ -56,7 +56,7 @@ impl Totals {
     }
 
     pub fn lines(&self) -> Vec<String> {
-        let shares = format!("gain {}, {} passed", percent(self.gain), percent(self.passed));
+        let shares = format!("share {}, {} passed", percent(self.gain), percent(self.passed));
         let failing = (self.failing > 0).then(|| format!("{} failed or flaky", self.failing));
         [shares].into_iter().chain(failing).collect()
     }

@@ -99,7 +99,7 @@ impl<'s> Scene<'s> {
             _ => String::new(),
         };
         let gain = percent(self.status.scores.gain(node));
-        [format!("p {}{impact}", figure(event.probability)), format!("gain {gain}")]
+        [format!("p {}{impact}", figure(event.probability)), format!("share {gain}")]
     }
 
     /// Says which planned cases take the node, or that it is written or skipped.

@@ -68,4 +68,7 @@ fn a_later_trace_closes_a_failure_only_by_passing_its_row() {
         write("new.csv", 2021, verdict);
         assert_shares(&folder, "--trace new.csv --trace old.csv", confidence, failed);
     }
+    // The rows' dates decide, and not which file was saved last.
+    write("older.csv", 2019, "pass");
+    assert_shares(&folder, "--trace old.csv --trace older.csv", 0.2, 0.6);
 }
