@@ -15,7 +15,6 @@ from typing import Any
 
 import highs
 import selection
-from interactive import SCENTREE
 from selection import Run, aim
 
 Json = dict[str, Any]
@@ -78,7 +77,7 @@ class Interviews:
 
 
 def call(*args: str | Path) -> bytes:
-    return subprocess.run([SCENTREE, *args], capture_output=True, check=True).stdout
+    return subprocess.run([selection.SCENTREE, *args], capture_output=True, check=True).stdout
 
 
 def requests() -> Iterator[tuple[tuple[str, str], float | None, int | None]]:
@@ -138,9 +137,9 @@ def gap(run: Run) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("cases", type=Path)
-    parser.add_argument("--scentree", type=Path, default=SCENTREE)
+    parser.add_argument("--scentree", type=Path, default=selection.SCENTREE)
     args = parser.parse_args()
-    SCENTREE = args.scentree.resolve()
+    selection.SCENTREE = args.scentree.resolve()
     with tempfile.TemporaryDirectory() as scratch:
         small, large = Path(scratch, "small.json"), Path(scratch, "large.json")
         interviews = Interviews(args.cases, Path(scratch))

@@ -20,8 +20,10 @@ from typing import Any
 import highs
 import instances
 import yaml
-from interactive import ROOT, SCENTREE, STOPWATCH
+from interactive import STOPWATCH
 
+ROOT = Path(__file__).resolve().parent.parent
+SCENTREE = Path(os.environ.get("CARGO_TARGET_DIR", ROOT / "target")) / "release" / "scentree"
 SHARES = (0.5, 0.8, 0.95)
 
 LOAD = """

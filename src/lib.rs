@@ -41,7 +41,7 @@
 
 /// The manual's page on the library, so that its example is run as a test.
 #[cfg(doctest)]
-#[doc = include_str!("../docs/library.md")]
+#[doc = include_str!("../docs/reference/library.md")]
 struct Manual;
 
 mod base;

@@ -1,4 +1,4 @@
-//! Which events a session has taken before it reaches a state: `share(f | s)` of `docs/strength.md`.
+//! Which events a session has taken before it reaches a state: `share(f | s)` of `docs/reference/measures.md`.
 
 use std::collections::VecDeque;
 use std::sync::OnceLock;

@@ -52,7 +52,7 @@ fn python(folder: &Folder, words: &str) -> Ran {
 
 /// The Python that the manual shows under a heading.
 fn manual(heading: &str) -> String {
-    let page = fs::read_to_string(project("docs/exporting.md")).unwrap();
+    let page = fs::read_to_string(project("docs/reference/exporting.md")).unwrap();
     let (_, code) = page.split_once(heading).unwrap().1.split_once("```python\n").unwrap();
     code.split_once("```").unwrap().0.to_owned()
 }

@@ -43,7 +43,6 @@ mod schema;
 mod score;
 mod sensitivity;
 mod spreadsheet;
-mod sprints;
 mod status;
 mod strength;
 mod torture;

@@ -1,4 +1,4 @@
-//! What the history proves about each node. These are the rules of `docs/evidence.md`:
+//! What the history proves about each node. These are the rules of `docs/reference/evidence.md`:
 //!
 //! 1. A pass earns only what it checked ([`Fit`]).
 //! 2. A failure stays open until the same way passes ([`closing`]).

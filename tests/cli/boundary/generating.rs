@@ -194,7 +194,7 @@ fn the_tests_of_intent_miss_a_dropped_given_as_the_manual_shows() {
     let folder = examples();
     let table = folder.run("boundary mutate warm-room.yaml").exits(0).out;
     assert!(
-        std::fs::read_to_string(project("docs/boundary.md")).unwrap().contains(&table),
+        std::fs::read_to_string(project("examples/boundary/README.md")).unwrap().contains(&table),
         "{table}"
     );
     let faults = folder.json("boundary mutate warm-room.yaml")["faults"].take();
