@@ -113,7 +113,11 @@ impl<'s> Plan<'s> {
         warnings.extend(overrun(solution.elapsed, planner.options.time_limit));
         if checkable < confidence - TOLERANCE {
             let (checkable, planned) = (percent(checkable), percent(confidence));
-            let message = format!("only {checkable} of the planned {planned} is checkable");
+            let lacking = scores.scenarios.ids().filter(|&it| coverage.has[it] && !is_checked(it));
+            let ids = scores.scenarios.some_ids(&Vec::from_iter(lacking));
+            let message = format!(
+                "only {checkable} of the planned {planned} is checkable; no check is known for {ids}"
+            );
             let help = "a step earns nothing in a run without a check, such as `output` or \
                         `status`; add checks to the model's events or to the suite, or add \
                         `verify` for a person";

@@ -62,7 +62,7 @@ fn words(exclusion: Exclusion) -> (&'static str, &'static str) {
         Exclusion::Untied => ("untied", "Not tied to the model, so of unknown worth"),
         Exclusion::NotRun => ("not_run", "Left out, as skipped in the report"),
         Exclusion::Skipped => ("skip", "Left out for taking a skipped event"),
-        Exclusion::TooLong => ("max_steps", "Left out for having too many steps"),
+        Exclusion::TooLong => ("max_steps", "Left out for having more steps than `max_steps`"),
         Exclusion::NoEnd => ("to_end", "Left out for stopping where no session ends"),
     }
 }

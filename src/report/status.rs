@@ -163,13 +163,37 @@ pub(super) fn caveats(status: &Status, percent: &dyn Fn(f64) -> String) -> Vec<S
     };
     let caveats = [
         rests(|it| it.weaknesses.unreviewed, "recorded checks that are still unreviewed".into()),
-        rests(|it| it.weaknesses.lenient, format!("steps that passed only by a threshold {threshold}")),
-        rests(|it| it.weaknesses.by_pass_rate, "events that failed in some repeats, and passed by a pass rate".into()),
-        rests(|it| it.weaknesses.of_another_model, format!("runs for a model of another name: {}", listed(models.collect()))),
-        rests(|it| it.weaknesses.after_an_edit, format!("events whose failure an edit closed, and no retest: {}", ids(|it| it.weaknesses.after_an_edit))),
-        rests(|it| it.weaknesses.after_a_retry, format!("events that failed and then passed on one and the same build: {}", ids(|it| it.weaknesses.after_a_retry))),
+        rests(
+            |it| it.weaknesses.lenient,
+            format!("steps that passed only by a threshold {threshold}"),
+        ),
+        rests(
+            |it| it.weaknesses.by_pass_rate,
+            "events that failed in some repeats, and passed by a pass rate".into(),
+        ),
+        rests(
+            |it| it.weaknesses.of_another_model,
+            format!("runs for a model of another name: {}", listed(models.collect())),
+        ),
+        rests(
+            |it| it.weaknesses.after_an_edit,
+            format!(
+                "events whose failure an edit closed, and no retest: {}",
+                ids(|it| it.weaknesses.after_an_edit)
+            ),
+        ),
+        rests(
+            |it| it.weaknesses.after_a_retry,
+            format!(
+                "events that failed and then passed on one and the same build: {}",
+                ids(|it| it.weaknesses.after_a_retry)
+            ),
+        ),
         (!guessed.is_empty()).then(|| {
-            format!("the time of {} was guessed: it gives none, none with a zone, or one later than the file", listed(guessed))
+            format!(
+                "the time of {} was guessed: it does not say for sure when its tests ran",
+                listed(guessed)
+            )
         }),
     ];
     caveats.into_iter().flatten().collect()

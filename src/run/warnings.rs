@@ -65,9 +65,12 @@ fn unknown_name(cases: &[&Case], suite: &Suite, options: &RunOptions) -> Option<
 /// Repeats that stop short of a class's members leave its equivalence half tested.
 pub(super) fn untried_members(suite: &Suite, repeat: usize) -> Option<Diagnostic> {
     let most = suite.steps().map(|step| step.members.len()).max()?;
-    (1 < repeat && repeat < most).then(|| {
-        Diagnostic::warning(format!("only {repeat} of up to {most} members of a class were tried"))
-            .with_command_help(format!("`--repeat {most}` tries them all"))
+    (repeat < most).then(|| {
+        Diagnostic::warning(format!(
+            "only {repeat} of up to {most} members of a class {} tried",
+            if repeat == 1 { "was" } else { "were" }
+        ))
+        .with_command_help(format!("`--repeat {most}` tries them all"))
     })
 }
 

@@ -139,8 +139,9 @@ pub(crate) fn set_aside(
     let syntax = Syntax::for_writing(output.path())?;
     let copy = output.write_beside(&|out| format::write(out, content, syntax))?;
     let (path, copy, cases) = (output.path().display(), copy.display(), counted(dropped, "case"));
-    let warning = format!("{path} had {cases} that its successor lacks, and is kept as {copy}");
-    let help = "give each round a file of its own, and pass them all as evidence";
+    let warning =
+        format!("the old {path} had {cases} that the new one lacks, and is kept as {copy}");
+    let help = "delete that copy, or pass it as evidence too if its cases still count";
     Ok(Some(Diagnostic::warning(warning).with_help(help)))
 }
 

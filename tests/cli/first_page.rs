@@ -212,3 +212,30 @@ fn nothing_is_green_by_a_what_if_or_a_mere_retry_and_nothing_hides_behind_old_pa
     folder.edit("model.yaml", " impact: 100,", "");
     assert_says(&first_page(&folder, ""), &["no impact, and so count for almost nothing: `d`"]);
 }
+
+#[test]
+fn the_page_owns_up_to_grave_gaps_missing_checks_and_edits_without_a_retest() {
+    // The weights are 94, 5 and 1.
+    let model = "measure: risk\nroot:\n  events:
+    - {event: a, count: 940, impact: 1, expect: [a]}
+    - {event: b, count: 1, impact: 50, expect: [wrong]}
+    - {event: c, count: 10, impact: 1}";
+    let folder = in_a_project(Folder::with("model.yaml", model), "confidence: 80%, failed: 0");
+    folder.run("plan").exits(0);
+    folder.run("run --build 1").exits(0);
+    assert_says(
+        &first_page(&folder, ""),
+        &["✅", "no test has passed for “b”, which has the highest stake."],
+    );
+    folder.run("plan --must b").exits(0);
+    folder.run("run --build 2").exits(1);
+    folder.edit("model.yaml", "[wrong]", "[b]");
+    assert_says(&first_page(&folder, ""), &["but some events were edited and not tested again"]);
+
+    let folder = in_a_project(Folder::with("model.yaml", model), "confidence: 100%");
+    assert_says(
+        &first_page(&folder, ""),
+        &["the confidence is 99%, and 100% once every step has a check"],
+    );
+    folder.run("plan").says("no check is known for `c`");
+}

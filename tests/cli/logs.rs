@@ -293,3 +293,10 @@ fn a_failure_on_a_span_beside_the_tools_still_counts() {
     let status = folder.json("status m.yaml --trace passed.json");
     assert_eq!(status["confidence"], status["ceiling"]);
 }
+
+#[test]
+fn sessions_that_are_users_and_batches_out_of_order_are_pointed_out() {
+    let log = "distinct_id,event,timestamp,batch_event_index\nann,pay,5,2\nann,start,5,1\n";
+    let ran = Folder::with("log.csv", log).run("learn log.csv -o m.yaml").exits(0);
+    ran.says("each user is one session; `--gap 30m`").says("--time timestamp+batch_event_index");
+}

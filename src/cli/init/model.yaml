@@ -29,6 +29,7 @@ root:
           findings: {action: pay}
           expect: [signed in, paid]
           # output: {contains: receipt}   # checks a reply's text; or `equals`, or `matches`
+          # verify: a receipt is shown    # for a manual test, in place of `findings` and `expect`
         - event: sign out
           probability: rest
           impact: low

@@ -178,6 +178,8 @@ impl Log {
     /// What was read, and from which columns.
     pub fn summary(&self) -> String {
         let (session, event, time) = self.columns();
+        let visits = (time.is_some() && roles::is_a_user(&session))
+            .then(|| "each user is one session; `--gap 30m` tells their visits apart".into());
         let order = time.map_or("in the file's order".into(), |time| format!("time `{time}`"));
         let (rows, sessions) = (self.row_count(), self.session_count());
         let (rows, sessions) = (counted(rows, "row"), counted(sessions, "session"));
@@ -187,7 +189,7 @@ impl Log {
             format!("Read {rows} of {sessions} from {}", self.label),
             format!("session `{session}`, event `{event}`, {order}"),
         ];
-        let notes = gap.into_iter().chain(self.rows.notes.iter().cloned());
+        let notes = gap.or(visits).into_iter().chain(self.rows.notes.iter().cloned());
         lines.into_iter().chain(notes).collect::<Vec<_>>().join("\n  ")
     }
 

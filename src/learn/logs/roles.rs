@@ -55,7 +55,7 @@ const TIMES: Groups = &[
 
 /// Such a number may start again within a session, so it orders rows only where `--time` names it.
 pub(super) const COUNTERS: &str = "seq seq_no sequence sequence_number turn turn_id turn_index \
-    turn_number step step_index step_no step_number event_index event_number";
+    turn_number step step_index step_no step_number event_index event_number batch_event_index";
 
 /// Whether a column has a name.
 type Match = fn(&str, &str) -> bool;
@@ -77,6 +77,11 @@ fn first<'c>(columns: &'c [String], searches: &[(&[Groups], Match)]) -> Vec<&'c 
         }
     }
     Vec::new()
+}
+
+/// Whether a column names a person or a device, who may have had many sessions.
+pub(super) fn is_a_user(column: &str) -> bool {
+    !first(&[column.into()], &[(&[USERS, DEVICES], is_same_name), (&[USERS], is_nested)]).is_empty()
 }
 
 pub(super) fn session(columns: &[String], defaults: Defaults) -> Vec<&String> {

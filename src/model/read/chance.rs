@@ -65,6 +65,10 @@ impl Choice<'_, '_> {
         let counted = chances.iter().any(|chance| chance.is_count());
         chances.push(match self.stop {
             None => Chance::Probability(Decimal::ZERO),
+            Some(stop) if counted && stop.scalar().is_some_and(|it| it.ends_with('%')) => {
+                let help = "write how many sessions end here, on the scale of those counts";
+                return stop.refuse("`stop` is a percentage, but the events have counts", help);
+            }
             stop if counted => Chance::read(None, stop),
             stop => Chance::read(stop, None),
         });

@@ -2,10 +2,11 @@
 
 use serde::Serialize;
 
-use super::Briefing;
 use super::recommendation::{Basis, Recommendation};
-use crate::base::diagnostic::capitalised;
+use super::{Briefing, failures};
+use crate::base::diagnostic::{capitalised, counted};
 use crate::base::table::figure;
+use crate::evidence::Standing;
 use crate::plan::Tradeoff;
 use crate::report::words::{self, Precision};
 use crate::score::TOLERANCE;
@@ -44,7 +45,10 @@ impl Briefing<'_> {
         };
         if is_met && !is_incomplete && status.assumed() == 0.0 {
             let rest = mending.map_or(String::new(), |it| format!(" It remains to {it}."));
-            return format!("Stop testing, since the criteria are met.{rest}");
+            return format!(
+                "Stop testing, since the criteria are met.{rest}{}",
+                self.gravest_untested()
+            );
         }
         let waiting = next.plan.as_ref().map_or(0.0, |plan| plan.baseline() - status.confidence());
         let cases =
@@ -67,10 +71,38 @@ impl Briefing<'_> {
             next.plan.as_ref().map(|plan| (plan.confidence() + mended).min(status.ceiling()));
         let after = after.filter(|&after| after > status.confidence() + TOLERANCE);
         let outcome = after.map_or(String::new(), |after| {
-            format!(" If all pass, the confidence is {}.", precision.confidence(after))
+            let checkable = next.plan.as_ref().map_or(after, |it| after.min(it.checkable + mended));
+            match [after, checkable].map(|it| precision.confidence(it)) {
+                [after, checkable] if after == checkable => format!(" If all pass, the confidence is {after}."),
+                [after, checkable] => format!(
+                    " If all pass, the confidence is {checkable}, and {after} once every step has a check."
+                ),
+            }
         });
         let reason = self.reason(precision, next.with_cases().is_some());
         format!("{}.{outcome} {reason}", capitalised(&steps.join(", then ")))
+    }
+
+    /// Rare events can stay below any criterion, however grave they are.
+    fn gravest_untested(&self) -> String {
+        let (scores, ledger, scenarios) =
+            (self.status.scores, &self.status.ledger, &self.status.scores.scenarios);
+        let known = scenarios.ids().filter(|&it| !scenarios.event(it).unknown);
+        let highest = known.clone().map(|it| scores.stake(it)).fold(0.0, f64::max);
+        let differ = known.clone().any(|it| scores.stake(it) < highest);
+        let is_open = |&it: &_| {
+            differ && scores.stake(it) == highest && ledger.standing(it) == Standing::Untested
+        };
+        let mut open = known.filter(is_open);
+        let Some(first) = open.next() else { return String::new() };
+        let others = match open.count() {
+            0 => String::new(),
+            count => format!(", and for {}", counted(count, "more such event")),
+        };
+        format!(
+            " Yet no test has passed for {}, which has the highest stake{others}.",
+            failures::place(self.status, first)
+        )
     }
 
     fn reason(&self, precision: Precision, has_cases: bool) -> String {

@@ -192,13 +192,19 @@ fn offers(overview: &Overview, curve: &Tradeoff, precision: Precision) -> String
         if briefing.failures.count > 0 { " None of this counts the mending." } else { "" };
     if precision.confidence(start) != precision.confidence(briefing.status.confidence()) {
         let start = precision.confidence(start);
+        let lacks_checks = overview
+            .next
+            .plan
+            .as_ref()
+            .is_some_and(|it| it.checkable < it.confidence() - TOLERANCE);
+        let checks = if lacks_checks { " and each step has a check" } else { "" };
         let when = if briefing.failures.blocks > TOLERANCE {
             "After the mending, running"
         } else {
             "Running"
         };
         lines.push(format!(
-            "{when} the cases that exist brings the confidence to {start}, if they pass."
+            "{when} the cases that exist brings the confidence to {start}, if they pass{checks}."
         ));
     }
     for (offers, index) in

@@ -28,6 +28,7 @@ impl Briefing<'_> {
         let not_ready =
             |why: &str| (Some(false), Tone::Bad, format!("Not ready to release: {why}."));
         let is_tested = status.confidence() > status.assumed() || self.failures.count > 0;
+        let is_stale = |it| status.ledger.proof(it).is_outdated && !status.ledger.is_passed(it);
         let (is_ready, tone, text) = match (all, unmet, self.failures.count) {
             _ if status.ledger.gaps.any() => not_ready("the newest run is incomplete"),
             _ if !is_tested && status.ledger.sources.is_empty() => {
@@ -49,6 +50,12 @@ impl Briefing<'_> {
                 Some(true),
                 Tone::Doubtful,
                 "The criteria are met, but a failure went away without a new build.".into(),
+            ),
+            // An edit closes a failure, and no criterion asks for the retest.
+            _ if status.scores.share(is_stale) > 0.0 => (
+                Some(true),
+                Tone::Doubtful,
+                "The criteria are met, but some events were edited and not tested again.".into(),
             ),
             _ if status.assumed() > 0.0 => (
                 None,

@@ -115,7 +115,9 @@ impl Script {
 fn read_map(node: Node) -> Option<Arc<Value>> {
     match node.is_map() {
         true => Some(node.json().into()),
-        false => node.mismatch("a map", "write it as `key: value` pairs"),
+        false => {
+            node.mismatch("a map", "write it as `key: value` pairs, such as `{message: Hello}`")
+        }
     }
 }
 

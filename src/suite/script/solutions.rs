@@ -79,7 +79,8 @@ impl Solutions {
             return Self::listed(node.names());
         }
         if !node.is_map() {
-            let help = "write `{name: rating}`, or `[name]` for an established solution";
+            let help = "`expect` lists an expert system's solutions, as in `[name]` or `{name: rating}`; \
+                        use `status` for an HTTP status, `output` for a text, or `verify` for a person";
             return node.mismatch("a map or a list of solutions", help).unwrap_or_default();
         }
         node.entries()

@@ -102,6 +102,7 @@ fn syntax_help(source: &str, offset: usize, cause: &str) -> &'static str {
         "mapping values are not allowed in this context" => {
             "check the indentation, and put a text that contains `: ` in quotes"
         }
+        _ if line.contains("{{") && !line.contains("\"") => "put a text that has `{{` in quotes",
         "unknown anchor" => "define it first with `&name`, or quote a text that starts with `*`",
         "found character that cannot start any token" => "put this text in quotes",
         _ => "check the indentation, quotes and brackets here and just before",

@@ -55,7 +55,8 @@ fn is_id(text: &str, depth: usize) -> bool {
     static PATTERNS: LazyLock<[Regex; 4]> = LazyLock::new(|| {
         let anywhere = r"(?ix) ^ [0-9]+ (?: [,_-] .* )? $ | [0-9]{4} | [0-9a-f]{8}
             | [0-9] [a-z]+ [0-9] [a-z0-9]{3} | [a-z0-9]{3} [0-9] [a-z]+ [0-9]";
-        let below_a_name = "[0-9]{3}|^(?:[a-z]{1,2}|[A-Z]+)[_-]?[0-9]+$";
+        let below_a_name =
+            "[0-9]{3}|^(?:[a-z]{1,2}|[A-Z]+)[_-]?[0-9]+$|^[a-z]{2,8}_[A-Za-z0-9]{12,}$";
         let version = r"(?i)^v[0-9]{1,2}(?:\.[0-9]+)*(?:(?:alpha|beta)[0-9]*)?$";
         [anywhere, below_a_name, version, "%.."]
             .map(|it| Regex::new(it).expect("the pattern is valid"))

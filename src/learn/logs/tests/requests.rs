@@ -68,6 +68,7 @@ fn ids_are_folded_and_words_are_not() {
         ("/orders/17/items/o2?page=3", "/orders/{id}/items/{id}"),
         ("/v1/carts/0b9e4c1a-77aa-4a5e-9c11-5f0e2d6b8a43.json", "/v1/carts/{id}.json"),
         ("/users/ann%40example.org/keys/ufedcbab1", "/users/{id}/keys/{id}"),
+        ("/cards/card_a2hdTLcfQfiXOk", "/cards/{id}"),
         ("/tickets/ORD-17;jsessionid=AB", "/tickets/{id}"),
         ("/s3/v2.1/oauth2/i18n/2fa/step1/v1beta1", "/s3/v2.1/oauth2/i18n/2fa/step1/v1beta1"),
         (r"/a/caf\xC3\xA9/{{key}}", "/a/caf%C3%A9/%7B%7Bkey%7D%7D"),
