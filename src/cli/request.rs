@@ -64,7 +64,7 @@ pub(super) struct ConstraintArgs {
     /// How to choose the cases [default: auto]
     #[arg(long, ignore_case = true, value_parser = one_of(&Solver::NAMES))]
     solver: Option<Solver>,
-    /// Settle for the best plan found after this long [default: 10s]
+    /// Settle for the best plan that a search has found after this long [default: 10s]
     #[arg(long, value_name = "TIME", value_parser = duration)]
     time_limit: Option<Duration>,
 }

@@ -5,7 +5,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use indicatif::{ProgressBar, ProgressStyle};
+use console::{Term, truncate_str};
 
 use crate::base::interrupt;
 
@@ -16,7 +16,7 @@ struct Spinner {
     began: Instant,
     silent_since: Instant,
     activity: &'static str,
-    bar: Option<ProgressBar>,
+    is_shown: bool,
 }
 
 static SPINNER: Mutex<Option<Spinner>> = Mutex::new(None);
@@ -26,11 +26,12 @@ fn spinner() -> MutexGuard<'static, Option<Spinner>> {
 }
 
 pub(super) fn start() {
-    if !io::stderr().is_terminal() {
+    if !io::stderr().is_terminal() || console::is_dumb() {
         return;
     }
     let now = Instant::now();
-    *spinner() = Some(Spinner { began: now, silent_since: now, activity: WORKING, bar: None });
+    *spinner() =
+        Some(Spinner { began: now, silent_since: now, activity: WORKING, is_shown: false });
     thread::spawn(|| {
         while spinner().as_mut().map(Spinner::turn).is_some() {
             thread::sleep(PATIENCE / 10);
@@ -61,18 +62,25 @@ pub(super) fn searching<T>(search: impl FnOnce() -> T) -> T {
     outcome
 }
 
+/// indicatif fills the whole line, so the terminal's echo of Ctrl-C would wrap and leave it behind.
 impl Spinner {
     fn turn(&mut self) {
         if self.silent_since.elapsed() >= PATIENCE {
-            let new = || ProgressBar::new_spinner().with_style(ProgressStyle::default_spinner());
-            let activity = if interrupt::is_requested() { "finishing" } else { self.activity };
-            let bar = self.bar.get_or_insert_with(new);
-            bar.set_message(format!("{} s, {activity}", self.began.elapsed().as_secs()));
-            bar.tick();
+            let activity = match interrupt::is_requested() {
+                true => "finishing; Ctrl-C again quits",
+                false => self.activity,
+            };
+            let line = format!("{:.1} s, {activity}", self.began.elapsed().as_secs_f64());
+            let terminal = Term::stderr();
+            let room = usize::from(terminal.size().1).saturating_sub(5);
+            self.clear();
+            self.is_shown = terminal.write_str(&truncate_str(&line, room, "")).is_ok();
         }
     }
 
     fn clear(&mut self) {
-        self.bar.take().iter().for_each(ProgressBar::finish_and_clear);
+        if std::mem::take(&mut self.is_shown) {
+            Term::stderr().clear_line().ok();
+        }
     }
 }

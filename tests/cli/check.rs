@@ -17,14 +17,20 @@ fn every_mistake_is_reported_with_place_cause_and_remedy() {
         r"
     error: there is no state `refnd`
       --> bot.yaml:5:26
+     5 |       - {event: ask, to: refnd, tgas: [x]}
+       |                          ^
     help: did you mean `refund`?
 
     error: an event has no key `tgas`
       --> bot.yaml:5:33
+     5 |       - {event: ask, to: refnd, tgas: [x]}
+       |                                 ^
     help: did you mean `tags`?
 
     error: the probabilities of state `refund` sum to 1.15
       --> bot.yaml:6:3
+     6 |   refund:
+       |   ^
     help: lower one of them, or write `probability: rest`
 
     bot.yaml: 3 errors

@@ -100,12 +100,12 @@ fn a_tree_shows_its_numbers_and_the_chosen_path() {
     let folder = small();
     folder.run("draw model.yaml --cases 1 --assume d -o model.svg").exits(0);
     let labels = [
-        "a|p 0.5, impact 40|gain 20.00%, in case 1",
-        "b|p 0.5, impact 120|gain 30.00%, in case 1",
-        "c|p 0.5, impact 20|gain 5.00%",
-        "✓ d|p 0.25, impact 100|gain 25.00%, assumed",
-        "e|p 0.2, impact 50|gain 10.00%",
-        "unknown|p 0.05, impact 200|gain 10.00%",
+        "a|p 0.5, impact 40|share 20.00%, in case 1",
+        "b|p 0.5, impact 120|share 30.00%, in case 1",
+        "c|p 0.5, impact 20|share 5.00%",
+        "✓ d|p 0.25, impact 100|share 25.00%, assumed",
+        "e|p 0.2, impact 50|share 10.00%",
+        "unknown|p 0.05, impact 200|share 10.00%",
     ];
     assert_eq!(groups(&folder.read("model.svg"), "label"), labels);
 }
@@ -127,8 +127,8 @@ fn what_does_not_fit_is_summarised() {
     folder.run("draw model.yaml --max-nodes 3 -o model.svg").exits(0);
     // a, b and d are the heaviest; c is left under a, and e and the unknown class under the root.
     let summaries = groups(&folder.read("model.svg"), "node").join("\n");
-    assert!(summaries.contains("1 more event|gain 5.00%"), "{summaries}");
-    assert!(summaries.contains("2 more events|gain 20.00%"), "{summaries}");
+    assert!(summaries.contains("1 more event|share 5.00%"), "{summaries}");
+    assert!(summaries.contains("2 more events|share 20.00%"), "{summaries}");
 }
 
 #[test]

@@ -63,7 +63,7 @@ fn csv_and_markdown_have_a_row_for_each_node() {
     folder
         .run("score model.yaml --format markdown")
         .exits(0)
-        .prints("| b |  | 120 | 120 | 0.25 | 30 | 30.00% |");
+        .prints("| b |  | 120 | 0.25 | 30 | 30.00% |");
 }
 
 #[test]
@@ -82,7 +82,7 @@ fn assumptions_are_stated() {
 #[test]
 fn a_closed_pipe_is_no_error() {
     let events: String = (0..4_000).map(|n| format!("- {{event: e{n}, impact: 1}}\n")).collect();
-    let folder = Folder::with("m.yaml", &format!("nodes:\n{events}"));
+    let folder = Folder::with("m.yaml", &format!("measure: risk\nnodes:\n{events}"));
     for format in ["table", "json", "csv", "markdown"] {
         let mut command = folder.command("score m.yaml --format", &[format]);
         let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();

@@ -22,6 +22,8 @@ use crate::model::IdVec;
 
 /// Past this many open nodes, microlp would not even solve the relaxation in useful time.
 const MAX_PROGRAM_NODES: usize = 50_000;
+/// Its first step cannot be stopped, and takes quadratic time: for so many nodes, half a second.
+const QUICK_NODES: f64 = 10_000.0;
 
 pub(super) fn solve<'p>(
     problem: &'p Problem,
@@ -124,7 +126,9 @@ fn solve_program(tree: &Tree, search: &mut Search<Terminals>) {
         let may_cover = choices[parent].may_cover && (is_useful[place] || leads_on);
         choices[place].may_cover &= may_cover;
     }
-    if choices.iter().filter(|choice| choice.may_cover).count() <= MAX_PROGRAM_NODES {
+    let seconds = search.deadline.remaining().as_secs_f64().ceil();
+    let most = MAX_PROGRAM_NODES.min((QUICK_NODES * seconds.sqrt()) as usize);
+    if choices.iter().filter(|choice| choice.may_cover).count() <= most {
         ilp::subtree::solve(tree, |place| choices[place], u64::MAX, search);
     }
 }

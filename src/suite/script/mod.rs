@@ -135,6 +135,11 @@ pub(crate) fn read_findings(node: Node) -> Findings {
         }
         (name.to_owned(), value.json())
     };
+    if node.scalar().is_some_and(|text| !text.is_empty() && !text.contains(':')) && !node.is_null()
+    {
+        let help = "name each input, as in `{message: Hello}`";
+        return node.mismatch("a map", help).unwrap_or_default();
+    }
     node.entries().map(finding).collect()
 }
 

@@ -183,6 +183,6 @@ fn a_misspelt_tool_and_a_model_without_a_value_are_named() {
         r#"{"model": "{{model}}", "tools": [{"function": {"name": "place_order"}}]}"#,
     );
     let ran = run(&folder, &service.url).exits(3).prints("the setup's model is `{{model}}`");
-    assert!(!ran.says("did you mean `place_order`?").err.contains("`other`"));
+    ran.says("did you mean `place_order`?").says("has no tool `other`");
     assert!(service.seen().is_empty());
 }

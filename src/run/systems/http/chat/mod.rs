@@ -110,7 +110,7 @@ impl Chat {
         });
         let warning = |name: &&str| {
             let warning = Diagnostic::warning(format!("the setup has no tool `{name}`"));
-            let help = "check its name, since a ban on a tool that does not exist always holds";
+            let help = "check its name, since a ban on a tool that does not exist tests little";
             // Without any in the setup, the endpoint has tools of its own.
             (!known.is_empty())
                 .then(|| warning.with_help(did_you_mean(name, &known).unwrap_or(help.into())))
