@@ -42,18 +42,6 @@ const REPORTS: &[(&str, &str)] = &[
     ("boundary network", "boundary network examples/boundary/campus.yaml"),
 ];
 
-const OWN_KEYS_OF_REPORT: [&str; 9] = [
-    "tags",
-    "changes",
-    "assumptions",
-    "build",
-    "ready",
-    "verdict",
-    "recommendation",
-    "failures",
-    "trend",
-];
-
 /// Objects whose keys are the user's names.
 const BY_NAME: [&str; 9] = [
     "findings",
@@ -104,8 +92,14 @@ fn every_promised_key_is_there() {
         .run("report model.yaml --results results.json --baseline killed.json -o r.json")
         .exits(0);
     let mut report: Value = serde_json::from_str(&folder.read("r.json")).unwrap();
+    let first_page = ["build", "ready", "verdict", "recommendation", "failures", "trend"];
+    let first_page = Value::from_iter(first_page.map(|key| (key, report[key].take())));
+    collect("report ".into(), &first_page, &mut keys);
     // The rest are the documents of other commands.
-    report.as_object_mut().unwrap().retain(|key, _| OWN_KEYS_OF_REPORT.contains(&&**key));
+    report
+        .as_object_mut()
+        .unwrap()
+        .retain(|key, _| ["tags", "changes", "assumptions"].contains(&&**key));
     collect("report ".into(), &report, &mut keys);
     crate::hold("keys.txt", &keys);
 }

@@ -115,9 +115,7 @@ impl Script {
 fn read_map(node: Node) -> Option<Arc<Value>> {
     match node.is_map() {
         true => Some(node.json().into()),
-        false => {
-            node.mismatch("a map", "write it as `key: value` pairs, such as `{message: Hello}`")
-        }
+        false => node.mismatch("a map", "write it as `key: value` pairs"),
     }
 }
 
