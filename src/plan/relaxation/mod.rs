@@ -77,7 +77,7 @@ impl<'n> Relaxation<'n> {
             columns,
             first_cut: rows.len(),
             new_cuts: 0,
-            program: Program { columns: variables(problem, walks, &cover), rows, unit: unit },
+            program: Program { columns: variables(problem, walks, &cover), rows, unit },
             connections: connections(network, columns),
             gain_unit: 1.0,
             need: cover.totals.gain as f64,
