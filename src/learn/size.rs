@@ -7,14 +7,12 @@ use foldhash::quality::FixedState;
 
 use super::estimate::Estimate;
 use super::logs::Log;
-use super::tally::Tally;
+use super::tally::{MAX_TRANSITIONS, Tally, check_transitions};
 use super::{LearnOptions, Shape};
 use crate::base::diagnostic::Diagnostic;
 
 /// More would take gigabytes to write, and nobody could read or plan it.
 const MAX_EVENTS: usize = 250_000;
-/// Before `--min-count` has folded any.
-pub(super) const MAX_TRANSITIONS: usize = 2_000_000;
 
 /// Counts a new model's transitions by their hashes, which take a hundredth of the memory.
 pub(super) fn foresee(
@@ -44,14 +42,6 @@ pub(super) fn foresee(
     })?;
     check_transitions(seen.len())?;
     if options.min_count <= 1 { check_events(seen.len()) } else { Ok(()) }
-}
-
-pub(super) fn check_transitions(count: usize) -> Result<(), Diagnostic> {
-    if count <= MAX_TRANSITIONS {
-        return Ok(());
-    }
-    let error = Diagnostic::error(format!("the log has over {MAX_TRANSITIONS} transitions"));
-    Err(error.with_help("use a state model of a lower `--order`, or fewer rows by `--where`"))
 }
 
 pub(super) fn check(tally: &Tally, estimate: &Estimate, min_count: u64) -> Result<(), Diagnostic> {

@@ -8,11 +8,12 @@ use foldhash::{HashMap, HashSet};
 use super::Shape;
 use super::captures::Captures;
 use super::position::Position;
-use super::size::{MAX_TRANSITIONS, check_transitions};
 use crate::base::diagnostic::{Diagnostic, counted, excerpt};
 use crate::learn::logs::{EventIndex, Log, Session};
 use crate::model::{EventId, Model};
 
+/// Before `--min-count` has folded any.
+pub(super) const MAX_TRANSITIONS: usize = 2_000_000;
 const SEPARATOR: &str = " > ";
 
 #[derive(Default)]
@@ -272,6 +273,14 @@ impl<'l> Tally<'l> {
         self.states.push(State { name, ..State::default() });
         self.states.len() - 1
     }
+}
+
+pub(super) fn check_transitions(count: usize) -> Result<(), Diagnostic> {
+    if count <= MAX_TRANSITIONS {
+        return Ok(());
+    }
+    let error = Diagnostic::error(format!("the log has over {MAX_TRANSITIONS} transitions"));
+    Err(error.with_help("use a state model of a lower `--order`, or fewer rows by `--where`"))
 }
 
 /// The events of a log that have a known event's name, or one that it had.

@@ -29,6 +29,7 @@ mod relaxation;
 mod request;
 mod rerun;
 mod routes;
+mod row;
 mod scout;
 mod setting;
 mod solve;
@@ -53,8 +54,10 @@ pub(crate) use rerun::Rerun;
 
 pub(crate) use coverage::Coverage;
 pub(crate) use request::Outlook;
-pub(crate) use tradeoff::{Contents, MAX_ROWS_SHOWN};
-pub use tradeoff::{Tradeoff, TradeoffOptions, TradeoffRow, tradeoff};
+pub(crate) use row::Contents;
+pub use row::TradeoffRow;
+pub(crate) use tradeoff::MAX_ROWS_SHOWN;
+pub use tradeoff::{Tradeoff, TradeoffOptions, tradeoff};
 
 use self::planner::Planner;
 use crate::score::Scores;

@@ -6,8 +6,8 @@ use super::finished::{self, Bound};
 use super::network::{ArcId, Network};
 use super::order::Efficiency;
 use super::planner::Planner;
+use super::row::{Contents, TradeoffRow};
 use super::solve::Solution;
-use super::tradeoff::{Contents, TradeoffRow};
 use super::tree;
 use crate::model::{IdVec, NodeId, Place};
 

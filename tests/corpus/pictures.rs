@@ -25,5 +25,5 @@ fn published_report(corpus: &Path) {
     let folder = Folder::new();
     folder.copy(&corpus.join("models/published-example.yaml"), "model.yaml");
     let ran = folder.run("report model.yaml --target 32.65%").exits(0);
-    ran.prints("of a possible 44%").prints("2 cases at a cost of 2");
+    ran.prints("of a possible 44%").prints("asked for has 2 new cases");
 }
