@@ -16,20 +16,9 @@ from pathlib import Path
 from typing import Any
 
 import instances
+import selection
 import yaml
-
-ROOT = Path(__file__).resolve().parent.parent
-SCENTREE = Path(os.environ.get("CARGO_TARGET_DIR", ROOT / "target")) / "release" / "scentree"
-# A child's peak memory starts from its parent's, so a small process does the measuring.
-STOPWATCH = """
-import os, sys, time
-begun = time.perf_counter()
-_, status, usage = os.wait4(os.posix_spawn(sys.argv[1], sys.argv[1:], os.environ), 0)
-cpu = usage.ru_utime + usage.ru_stime
-megabytes = usage.ru_maxrss / (1 << 20 if sys.platform == "darwin" else 1 << 10)
-print(time.perf_counter() - begun, cpu, megabytes, file=sys.stderr)
-sys.exit(os.waitstatus_to_exitcode(status))
-"""
+from selection import ROOT, SCENTREE, STOPWATCH
 
 
 @dataclass
@@ -59,7 +48,7 @@ def run(words: str, *, code: int = 0, repeats: int = 1) -> Run:
 
 
 def aim(text: str, value: float, most: float) -> None:
-    print(f"{'met ' if value <= most else 'MISS'}  {text}: {value:.1f} ({most:g})", flush=True)
+    selection.aim(f"{text}: {value:.1f} ({most:g})", value <= most)
 
 
 def write(name: str, model: dict[str, Any]) -> str:

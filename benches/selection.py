@@ -20,12 +20,21 @@ from typing import Any
 import highs
 import instances
 import yaml
-from interactive import STOPWATCH
 
 ROOT = Path(__file__).resolve().parent.parent
 SCENTREE = Path(os.environ.get("CARGO_TARGET_DIR", ROOT / "target")) / "release" / "scentree"
 SHARES = (0.5, 0.8, 0.95)
 
+# A child's peak memory starts from its parent's, so a small process does the measuring.
+STOPWATCH = """
+import os, sys, time
+begun = time.perf_counter()
+_, status, usage = os.wait4(os.posix_spawn(sys.argv[1], sys.argv[1:], os.environ), 0)
+cpu = usage.ru_utime + usage.ru_stime
+megabytes = usage.ru_maxrss / (1 << 20 if sys.platform == "darwin" else 1 << 10)
+print(time.perf_counter() - begun, cpu, megabytes, file=sys.stderr)
+sys.exit(os.waitstatus_to_exitcode(status))
+"""
 LOAD = """
 import json, sys, time
 begun = time.perf_counter()

@@ -108,8 +108,8 @@ pub(crate) fn percent(share: f64) -> String {
 /// All the digits of a count or a cost, unless it has no end, as a third of an hour has not.
 pub(crate) fn in_full(value: f64) -> String {
     // Rounding hides the floating-point error of a difference between costs.
-    let rounded = format!("{value:.12e}").parse().unwrap_or(value);
-    let text = if value.fract() == 0.0 { value } else { rounded }.to_string();
+    let rounded = || format!("{value:.12e}").parse().unwrap_or(value);
+    let text = if value.fract() == 0.0 { value } else { rounded() }.to_string();
     let digits = text.trim_start_matches(['-', '0', '.']).len();
     if text.contains('.') && digits > 11 { figure(value) } else { text }
 }

@@ -15,9 +15,6 @@ static IS_QUIET: AtomicBool = AtomicBool::new(false);
 
 pub(super) fn set_quiet(is_quiet: bool) {
     IS_QUIET.store(is_quiet, Ordering::Relaxed);
-    if !is_quiet {
-        spinner::start();
-    }
 }
 
 /// Says what was read or written, unless `--quiet`.

@@ -127,6 +127,9 @@ pub fn main() -> ExitCode {
     });
     let outcome = parsed.map_or_else(exit::instead, |Cli { command, quiet }| {
         console::set_quiet(quiet);
+        if !quiet {
+            spinner::start();
+        }
         command.execute()
     });
     spinner::stop();

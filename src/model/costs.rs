@@ -30,7 +30,7 @@ pub(crate) struct Costs {
     per_model_unit: Decimal,
     pub per_unit: Decimal,
     /// Where the model has its costs.
-    place: Option<Location>,
+    place: Location,
 }
 
 /// Costs in place of the model's.
@@ -54,7 +54,7 @@ impl Costs {
             money: money.cloned(),
             per_model_unit: Decimal::ONE,
             per_unit: Decimal::ONE,
-            place: Some(node.unwrap_or(file).location()),
+            place: node.unwrap_or(file).location(),
         };
         let Some(node) = node else { return usual };
         if !node.is_map() {
@@ -120,7 +120,7 @@ impl Costs {
                 "give the model costs such as `cost: {case: 10, step: 2, unit: min}`, or write \
                  the budget as a number",
             );
-            self.place.clone().into_iter().fold(error, Diagnostic::at)
+            error.at(self.place.clone())
         })?;
         Ok(to_f64(time.seconds(self.day) / unit))
     }

@@ -34,6 +34,12 @@ impl<'p> Cover<'p> {
         cover
     }
 
+    /// The cost of a typical step.
+    pub fn step_unit(&self) -> f64 {
+        self.totals.cost.max(self.problem.network.case).max(1) as f64
+            / self.totals.steps.max(1) as f64
+    }
+
     #[inline]
     pub fn times(&self, arc: ArcId) -> u32 {
         self.times[self.problem.network.first_copy(arc)]

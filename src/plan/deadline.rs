@@ -53,6 +53,11 @@ impl Deadline {
     }
 }
 
+/// Whether the time limit or Ctrl-C ended a search that took so long.
+pub(super) fn was_cut_short(elapsed: Duration, limit: Duration) -> bool {
+    elapsed >= limit || interrupt::is_requested()
+}
+
 /// Says so where a search took more than a fifth longer than it was given, and noticeably so.
 pub(super) fn overrun(elapsed: Duration, limit: Duration) -> Option<Diagnostic> {
     let excess = elapsed.checked_sub(limit)?;

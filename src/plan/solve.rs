@@ -3,12 +3,12 @@
 use std::time::{Duration, Instant};
 
 use super::cover::{Cover, trim_cases};
+use super::deadline::was_cut_short;
 use super::network::{ArcId, Walk};
 use super::options::Solver;
 use super::problem::{Care, Deadline, Goal, Problem, Totals, Value};
 use super::units::{MAX_COST, TOLERANCE, to_gain};
 use super::{order, tree, walks};
-use crate::base::interrupt;
 
 #[derive(Debug)]
 pub(super) struct Solution {
@@ -58,7 +58,7 @@ pub(super) fn solve(
         goal: problem.goal,
         bound,
         is_optimal,
-        timed_out: !is_optimal && (elapsed >= limit || interrupt::is_requested()),
+        timed_out: !is_optimal && was_cut_short(elapsed, limit),
         elapsed,
     })
 }

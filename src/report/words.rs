@@ -1,6 +1,6 @@
 //! Money, time and shares as people say them.
 
-use crate::base::diagnostic::excerpt;
+use crate::base::diagnostic::{counted, excerpt};
 use crate::base::format::number::to_f64;
 use crate::base::page::priced;
 use crate::base::table::{Cell, Table, figure};
@@ -87,7 +87,7 @@ pub(super) fn effort(cost: f64, costs: &Costs) -> Option<String> {
 /// "3 new cases (2.7 hours)"
 pub(super) fn new_cases(count: usize, cost: f64, costs: &Costs) -> String {
     let effort = effort(cost, costs).map_or(String::new(), |effort| format!(" ({effort})"));
-    format!("{count} new case{}{effort}", if count == 1 { "" } else { "s" })
+    counted(count, "new case") + &effort
 }
 
 /// The decimals of a percentage that its range supports.

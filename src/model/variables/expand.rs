@@ -36,8 +36,11 @@ impl Expansion {
         while let Some(key) = found.get_index(next) {
             let values = machine.values(key);
             for &event in &machine.exits[key.state] {
-                undecided[event.index()] |= machine.guard_holds(event, &values).is_none();
-                if let Some(key) = machine.after(event, &values) {
+                let holds = machine.guard_holds(event, &values);
+                undecided[event.index()] |= holds.is_none();
+                if holds == Some(true)
+                    && let Some(key) = machine.after_actions(event, &values)
+                {
                     let to = Situation::new(found.insert_full(key).0);
                     moves.push(Move { event, from: Situation::new(next), to });
                 }

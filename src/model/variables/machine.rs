@@ -143,7 +143,12 @@ impl Machine {
 
     /// Where an event leads, unless the variables rule it out.
     pub fn after(&self, event: EventId, values: &Vec<Value>) -> Option<Key> {
-        let mut values = (self.guard_holds(event, values) == Some(true)).then(|| values.clone())?;
+        self.guard_holds(event, values)?.then(|| self.after_actions(event, values))?
+    }
+
+    /// Like [`Self::after`], for an event whose guard holds.
+    pub fn after_actions(&self, event: EventId, values: &[Value]) -> Option<Key> {
+        let mut values = values.to_vec();
         self.act(event, &mut values).then(|| self.key(self.ends[event.index()].1, &values))
     }
 

@@ -7,7 +7,7 @@ use foldhash::{HashMap, HashSet};
 use super::sets::{self, Instance};
 use super::survey::Surveyed;
 use crate::base::diagnostic::Diagnostic;
-use crate::evidence::{Ledger, Standing};
+use crate::evidence::Ledger;
 use crate::model::NodeId;
 use crate::plan::units::{Cost, Gain, to_gain};
 use crate::score::{Item, Levels, Prefix, Scores, Trails};
@@ -27,18 +27,19 @@ impl<'a> Baseline<'a> {
     pub fn new(scores: &'a Scores<'a>, ledger: &'a Ledger) -> Self {
         let mut trails = ledger.passed.clone();
         trails.append(&ledger.written);
-        trails.retain_earning(|node| !has_failed(ledger, node));
+        trails.retain_earning(|node| !ledger.is_failing(node));
         Self { scores, ledger, trails }
     }
 
     fn has(&self, node: NodeId) -> bool {
         let ledger = self.ledger;
-        ledger.is_passed(node) || ledger.is_written(node) && !has_failed(ledger, node)
+        ledger.is_passed(node) || ledger.is_written(node) && !ledger.is_failing(node)
     }
 
     /// Whether a candidate that takes the node would be its first test.
     pub fn lacks(&self, node: NodeId) -> bool {
-        !self.has(node) && !has_failed(self.ledger, node)
+        // A failed or flaky event has its test already, and gains nothing until it is mended.
+        !self.has(node) && !self.ledger.is_failing(node)
     }
 
     /// The confidence with some candidates, the part of it that is checked, and its levels.
@@ -46,7 +47,7 @@ impl<'a> Baseline<'a> {
         let (scores, ledger, mut trails) = (self.scores, self.ledger, self.trails.clone());
         let paths = || chosen.iter().flat_map(|found| found.trails());
         for path in paths().filter(|_| !scores.scenarios.is_tree()) {
-            trails.add(path.map(|(node, earns)| (node, earns && !has_failed(ledger, node))));
+            trails.add(path.map(|(node, earns)| (node, earns && !ledger.is_failing(node))));
         }
         let taken: HashSet<_> = paths().flatten().filter(|it| it.1).map(|it| it.0).collect();
         let checked: HashSet<_> = chosen.iter().flat_map(|it| &it.checked).copied().collect();
@@ -62,11 +63,6 @@ impl<'a> Baseline<'a> {
             scores.levels(is_covered, &contexts, &trails),
         )
     }
-}
-
-/// A failed or flaky event has its test already, and gains nothing until it is mended.
-fn has_failed(ledger: &Ledger, node: NodeId) -> bool {
-    matches!(ledger.standing(node), Standing::Failed | Standing::Flaky)
 }
 
 pub(super) struct Coverage {
@@ -138,7 +134,7 @@ impl Coverage {
         for path in own.trails() {
             let mut prefix = Prefix::new(scores.strength());
             for (node, earns) in path {
-                if earns && !has_failed(baseline.ledger, node) {
+                if earns && !baseline.ledger.is_failing(node) {
                     add(Item::event(node));
                     prefix.each_item(node, &mut add);
                 }

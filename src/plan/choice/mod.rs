@@ -29,11 +29,10 @@ use super::finished::Bound;
 use super::options::{PlanOptions, Solver};
 use super::units::{TOLERANCE, to_share};
 use crate::base::diagnostic::{Diagnostic, Error, counted, some_of};
-use crate::base::interrupt;
 use crate::base::table::percent;
 use crate::evidence::{Evidence, Ledger};
 use crate::model::{EventId, Work};
-use crate::plan::deadline::overrun;
+use crate::plan::deadline::{overrun, was_cut_short};
 use crate::score::{Levels, Scores};
 use crate::suite::Step;
 
@@ -154,8 +153,7 @@ pub(crate) fn choose<'c>(
         },
         is_optimal: answer.bound.is_none(),
         solver: options.solver,
-        timed_out: answer.bound.is_some()
-            && (answer.elapsed >= options.time_limit || interrupt::is_requested()),
+        timed_out: answer.bound.is_some() && was_cut_short(answer.elapsed, options.time_limit),
         elapsed: answer.elapsed,
         warnings,
         candidates: appraisals(candidates, found, &coverage, &prices),

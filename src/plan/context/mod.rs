@@ -27,7 +27,7 @@ use super::routes::Routes;
 use super::solve::{self, Solution};
 use super::units::{Gain, MAX_COST, TOLERANCE, to_gain};
 use super::walks;
-use crate::evidence::{Ledger, Standing};
+use crate::evidence::Ledger;
 use crate::model::{IdVec, NodeId};
 use crate::score::{Contexts, Item, Passages, Scores};
 
@@ -74,11 +74,10 @@ impl Reserve {
         let passages = Passages::new(scores, steps, (from_start, to_end), network.max_steps);
         let known = ledger.baseline.items(scores);
         let most = passages.most(scores, &known);
-        let has_failed = |node| matches!(ledger.standing(node), Standing::Failed | Standing::Flaky);
         let can_gain: IdVec<_, _> = scores
             .scenarios
             .ids()
-            .map(|it| mapped.arc_of[it].is_some() && !has_failed(it))
+            .map(|it| mapped.arc_of[it].is_some() && !ledger.is_failing(it))
             .collect();
         let [new, old] = [false, true].map(|has_test| {
             scores.weighed(|node| match can_gain[node] && ledger.has_test(node) == has_test {

@@ -69,8 +69,7 @@ impl<'n> Relaxation<'n> {
         let group =
             |arcs: &Vec<ArcId>| arcs.iter().map(|&arc| (columns.covered(arc), 1.0)).collect();
         rows.extend(problem.groups.iter().map(|arcs| Row::new(group(arcs), 1.0, false)));
-        let unit =
-            cover.totals.cost.max(network.case).max(1) as f64 / cover.totals.steps.max(1) as f64;
+        let unit = cover.step_unit();
         Self {
             network,
             routes,

@@ -72,7 +72,7 @@ impl<'p> Annealer<'p> {
         price: Option<f64>,
     ) -> Self {
         let (cover, network) = (Cover::new(problem, walks), problem.network);
-        let unit = step_unit(problem, &cover);
+        let unit = cover.step_unit();
         // Where cases are full, a step takes up room that is worth a share of a case.
         let room = (network.case as f64).max(unit) / f64::from(network.max_steps.max(1));
         let worth = Worth {
@@ -202,10 +202,6 @@ impl<'p> Annealer<'p> {
     }
 }
 
-fn step_unit(problem: &Problem, cover: &Cover) -> f64 {
-    cover.totals.cost.max(problem.network.case).max(1) as f64 / cover.totals.steps.max(1) as f64
-}
-
 /// What gain is worth in cost, judging by the lighter arcs that a plan near the goal covers.
 pub(super) fn guess_price(problem: &Problem, walks: &[Walk]) -> f64 {
     let (cover, network) = (Cover::new(problem, walks), problem.network);
@@ -213,9 +209,5 @@ pub(super) fn guess_price(problem: &Problem, walks: &[Walk]) -> f64 {
     let mut gains: Vec<_> = covered.filter(|&gain| gain > 0).collect();
     gains.sort_unstable();
     let light = gains.get(gains.len() / 8).copied().unwrap_or(network.total_gain());
-    if problem.goal == Goal::Reach(0) {
-        0.0
-    } else {
-        step_unit(problem, &cover) / light.max(1) as f64
-    }
+    if problem.goal == Goal::Reach(0) { 0.0 } else { cover.step_unit() / light.max(1) as f64 }
 }

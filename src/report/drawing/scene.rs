@@ -44,7 +44,7 @@ impl<'s> Scene<'s> {
     }
 
     pub(super) fn is_failing(&self, node: NodeId) -> bool {
-        matches!(self.standing(node), Standing::Failed | Standing::Flaky)
+        self.status.ledger.is_failing(node)
     }
 
     pub(super) fn is_chosen(&self, node: NodeId) -> bool {

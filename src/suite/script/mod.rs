@@ -28,7 +28,7 @@ pub(crate) use output::OutputCheck;
 pub(crate) use question::{InputType, Question, json_number};
 pub use rating::Rating;
 pub(crate) use rating::State;
-pub(crate) use request::{has_dot_segment, method_of};
+pub(crate) use request::{METHODS, has_dot_segment, method_of};
 pub(crate) use similarity::{Formula, Similarity};
 pub(crate) use solutions::{Names, Solutions};
 pub(crate) use values::{SESSION, Values, is_name, replace_names, rewrite_texts, text_of};

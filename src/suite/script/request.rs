@@ -6,7 +6,7 @@ use serde_json::{Map, Value};
 use crate::base::diagnostic::{did_you_mean, excerpt};
 use crate::base::format::{Node, fields};
 
-const METHODS: [&str; 7] = ["GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS"];
+pub(crate) const METHODS: [&str; 7] = ["GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS"];
 /// They say where a request goes and where it ends.
 const OWN_HEADERS: [&str; 4] = ["host", "content-length", "transfer-encoding", "connection"];
 

@@ -11,7 +11,7 @@ use crate::base::diagnostic::{Diagnostic, some_of};
 use crate::base::ordered::{IndexMap, IndexSet};
 use crate::learn::logs::known::KnownEvents;
 use crate::learn::logs::source::{Record, Source};
-use crate::suite::script::has_dot_segment;
+use crate::suite::script::{METHODS, has_dot_segment};
 
 /// So many rows are looked at to find what the paths have in common.
 const SAMPLE_ROWS: usize = 50_000;
@@ -21,8 +21,6 @@ const MAX_BASE_SEGMENTS: usize = 3;
 
 const STATIC: &str = "css js mjs map png jpg jpeg gif svg ico webp avif bmp xbm woff woff2 ttf otf \
                       eot mp3 mp4 webm swf wasm webmanifest";
-/// The methods that a model may send without a warning.
-const METHODS: [&str; 7] = ["GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS"];
 
 pub(in crate::learn::logs) enum Tie<'r> {
     /// The model's events that fit it best.
@@ -48,15 +46,14 @@ impl Routes {
         let (mut paths, mut rows) = (IndexMap::<String, usize>::default(), 0);
         let mut bases = IndexMap::<String, HashSet<String>>::default();
         source.records_until(|record| {
-            let (path, route) = (encoded(record.get("path")), route(record).1);
+            let route = route(record).1;
             if !is_static(record) {
                 *paths.entry(route.to_owned()).or_default() += 1;
                 rows += 1;
             }
             let is_tried = rows <= BASE_ROWS && !routes.templates.is_empty();
-            for (at, _) in
-                path.match_indices('/').take(usize::from(is_tried) * (MAX_BASE_SEGMENTS + 1))
-            {
+            let path = if is_tried { encoded(record.get("path")) } else { String::new() };
+            for (at, _) in path.match_indices('/').take(MAX_BASE_SEGMENTS + 1) {
                 let events = routes.templates.events(&logged(record, &path[at..]));
                 let met = events.into_iter().map(str::to_owned);
                 bases.entry(path[..at].to_owned()).or_default().extend(met);

@@ -1,11 +1,9 @@
 //! Conversations as rows: one for each turn of the user, with what answered it.
 
 use std::collections::BTreeSet;
-use std::hash::BuildHasher;
 use std::ops::ControlFlow::{Break, Continue};
 
 use foldhash::HashSet;
-use foldhash::fast::FixedState;
 
 use super::walk::Item;
 use crate::base::diagnostic::{Diagnostic, counted, excerpt, some_of};
@@ -15,6 +13,7 @@ use crate::learn::logs::faulty::FaultyRows;
 use crate::learn::logs::fields::{Fields, Flow, Tools, Unread, Visit};
 use crate::learn::logs::messages::{Message, Speaker, intent};
 use crate::learn::logs::roles::{self, CONVERSATION, MESSAGE, OUTER, TURN};
+use crate::learn::logs::spans::hash;
 use crate::learn::logs::time::{Time, parse_plain};
 
 const NO_TOOL: &str = "no tool";
@@ -76,7 +75,7 @@ impl<'t, 'v> Turns<'t, 'v> {
             self.unknown.1.add(|| self.input.place(item.line, 1));
         }
         let conversation = self.open.entry(name.to_owned()).or_default();
-        conversation.hash = FixedState::default().hash_one((conversation.hash, &text));
+        conversation.hash = hash((conversation.hash, &text));
         if speaker == Speaker::User {
             conversation.is_repeat |= self.ended.contains(&conversation.hash_at_turn);
             conversation.hash_at_turn = conversation.hash;
